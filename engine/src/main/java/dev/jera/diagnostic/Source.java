@@ -1,0 +1,45 @@
+package dev.jera.diagnostic;
+
+import java.util.Arrays;
+import java.util.stream.IntStream;
+
+/** The text of one file, under the name that messages give it. Compared by identity. */
+public final class Source {
+  private final String name;
+  private final String text;
+  private final int[] lineStarts;
+
+  public Source(String name, String text) {
+    this.name = name;
+    this.text = text;
+    this.lineStarts =
+        IntStream.rangeClosed(0, text.length())
+            .filter(at -> at == 0 || text.charAt(at - 1) == '\n')
+            .toArray();
+  }
+
+  public String name() {
+    return name;
+  }
+
+  public String text() {
+    return text;
+  }
+
+  /** The line that holds an offset, counted from 1. */
+  public int line(int offset) {
+    int found = Arrays.binarySearch(lineStarts, offset);
+    return found >= 0 ? found + 1 : -found - 1;
+  }
+
+  /** The column of an offset in code points, counted from 1. */
+  public int column(int offset) {
+    return text.codePointCount(lineStarts[line(offset) - 1], offset) + 1;
+  }
+
+  /** A line's text, without its line ending. */
+  public String lineText(int line) {
+    int end = line < lineStarts.length ? lineStarts[line] : text.length();
+    return text.substring(lineStarts[line - 1], end).stripTrailing();
+  }
+}
