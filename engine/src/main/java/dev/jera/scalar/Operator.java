@@ -1,0 +1,136 @@
+package dev.jera.scalar;
+
+import java.util.Locale;
+
+/**
+ * A scalar operation. Its operands have one type, unless said, and that type decides between
+ * signed, unsigned and floating-point behaviour. Integers wrap. Every operation is total, except
+ * that integer division, remainder and power need a check against dividing by zero first.
+ */
+public enum Operator {
+  ADD(2),
+  SUBTRACT(2),
+  MULTIPLY(2),
+  /** On integers, rounds towards negative infinity. */
+  DIVIDE(2),
+  /** Has the sign of the divisor. */
+  MODULO(2),
+  /** Integer division that rounds towards zero. */
+  QUOTIENT(2),
+  /** Integer remainder with the sign of the dividend. */
+  REMAINDER(2),
+  POWER(2),
+  NEGATE(1),
+  ABS(1),
+  SIGNUM(1),
+  /** On floats, ignores a NaN operand. Either zero may stand for both. */
+  MIN(2),
+  /** On floats, ignores a NaN operand. Either zero may stand for both. */
+  MAX(2),
+  /** {@code a * b + c} with one rounding. */
+  FMA(3),
+  /** The upper half of the double-width product. */
+  MULTIPLY_HIGH(2),
+
+  /** Bitwise, or logical on {@code bool}; so are the next three. */
+  AND(2),
+  OR(2),
+  XOR(2),
+  NOT(1),
+  /** The count is taken modulo 64 for 64-bit types and modulo 32 for the others. */
+  SHIFT_LEFT(2),
+  /** Arithmetic on signed types and logical on unsigned ones, with counts as above. */
+  SHIFT_RIGHT(2),
+  /** Gives an {@code i32}, as do the next two. */
+  POPULATION_COUNT(1),
+  LEADING_ZEROS(1),
+  TRAILING_ZEROS(1),
+
+  EQUAL(2),
+  NOT_EQUAL(2),
+  LESS(2),
+  LESS_OR_EQUAL(2),
+  /** A {@code bool}, then the value if it holds, then the value if it does not. */
+  SELECT(3),
+
+  /** To the result type. Floats truncate to integers, and NaN and the infinities give 0. */
+  CONVERT(1),
+  /** The same bits as the result type, which is equally wide. */
+  REINTERPRET(1),
+
+  SQRT(1),
+  FLOOR(1),
+  CEIL(1),
+  TRUNCATE(1),
+  /** To the nearest integer, ties to even. */
+  ROUND(1),
+  COPY_SIGN(2),
+  NEXT_AFTER(2),
+  /** Scales a float by two to the power of an {@code i32}. */
+  LDEXP(2),
+  CBRT(1),
+  HYPOT(2),
+  EXP(1),
+  LOG(1),
+  LOG2(1),
+  LOG10(1),
+  LOG1P(1),
+  SIN(1),
+  COS(1),
+  TAN(1),
+  ASIN(1),
+  ACOS(1),
+  ATAN(1),
+  ATAN2(2),
+  SINH(1),
+  COSH(1),
+  TANH(1),
+  ASINH(1),
+  ACOSH(1),
+  ATANH(1),
+  GAMMA(1),
+  LGAMMA(1),
+  ERF(1),
+  ERFC(1);
+
+  private final int arity;
+
+  Operator(int arity) {
+    this.arity = arity;
+  }
+
+  public int arity() {
+    return arity;
+  }
+
+  /** The result's type, given that of the operand at {@link #typedOperand}. Not for conversions. */
+  public Primitive resultType(Primitive operand) {
+    return switch (this) {
+      case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL -> Primitive.BOOL;
+      case POPULATION_COUNT, LEADING_ZEROS, TRAILING_ZEROS -> Primitive.I32;
+      case CONVERT, REINTERPRET -> throw new IllegalStateException(this + " names its own type");
+      default -> operand;
+    };
+  }
+
+  /** The position of the operand whose type the operation works at. */
+  public int typedOperand() {
+    return this == SELECT ? 1 : 0;
+  }
+
+  /**
+   * Whether the operation is undefined for some operands of the type, so must stay behind its
+   * check.
+   */
+  public boolean isPartial(Primitive type) {
+    return switch (this) {
+      case DIVIDE, MODULO, QUOTIENT, REMAINDER, POWER -> type.isInteger();
+      default -> false;
+    };
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,5 @@
+/** Small conveniences that no one stage owns. */
+@NullMarked
+package dev.jera.util;
+
+import org.jspecify.annotations.NullMarked;
