@@ -1,0 +1,6 @@
+package dev.jera.imp;
+
+/** A mutable variable. Compared by identity; the name is only for people. */
+public sealed interface Slot permits Local, Pointer {
+  String name();
+}

@@ -1,0 +1,55 @@
+package dev.jera.runtime;
+
+import dev.jera.diagnostic.Fault;
+
+/** A call stopped before its end. The API turns this into one of its own exceptions. */
+public abstract sealed class Failure extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  private Failure(String message) {
+    super(message);
+  }
+
+  /** One of the program's checks failed. */
+  public static final class Check extends Failure {
+    private static final long serialVersionUID = 1;
+
+    private final transient Fault fault;
+
+    public Check(Fault fault, long... values) {
+      super(fault.message(values));
+      this.fault = fault;
+    }
+
+    public Fault fault() {
+      return fault;
+    }
+  }
+
+  /** Memory or stack ran out. */
+  public static final class Exhausted extends Failure {
+    private static final long serialVersionUID = 1;
+
+    public Exhausted(String message) {
+      super(message);
+    }
+  }
+
+  /** The calling thread was interrupted. */
+  public static final class Interrupted extends Failure {
+    private static final long serialVersionUID = 1;
+
+    public Interrupted() {
+      super("the call was interrupted");
+    }
+  }
+
+  /** A driver or device is missing, or lacks something that the program needs. */
+  public static final class Unavailable extends Failure {
+    private static final long serialVersionUID = 1;
+
+    public Unavailable(String message) {
+      super(message);
+    }
+  }
+}
