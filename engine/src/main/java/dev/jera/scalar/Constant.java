@@ -11,8 +11,7 @@ public record Constant(Primitive type, long bits) {
 
   /** Wraps the bits to the type's width. */
   public Constant {
-    int unused = Long.SIZE - type.bits();
-    bits = type.isSigned() ? bits << unused >> unused : bits << unused >>> unused;
+    bits = type.wrap(bits);
   }
 
   public static Constant of(boolean value) {
@@ -21,14 +20,7 @@ public record Constant(Primitive type, long bits) {
 
   /** The value of a floating-point type that is nearest to {@code value}. */
   public static Constant ofFloat(Primitive type, double value) {
-    return new Constant(
-        type,
-        switch (type) {
-          case F16 -> Float.floatToFloat16((float) value);
-          case F32 -> Float.floatToRawIntBits((float) value);
-          case F64 -> Double.doubleToRawLongBits(value);
-          default -> throw new IllegalArgumentException(type + " is not a floating-point type");
-        });
+    return new Constant(type, type.encode(value));
   }
 
   /** A whole number in any type. */
@@ -38,12 +30,7 @@ public record Constant(Primitive type, long bits) {
 
   /** The value of a floating-point constant. */
   public double asDouble() {
-    return switch (type) {
-      case F16 -> Float.float16ToFloat((short) bits);
-      case F32 -> Float.intBitsToFloat((int) bits);
-      case F64 -> Double.longBitsToDouble(bits);
-      default -> throw new IllegalStateException(type + " is not a floating-point type");
-    };
+    return type.decode(bits);
   }
 
   @Override

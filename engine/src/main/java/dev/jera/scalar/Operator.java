@@ -5,7 +5,8 @@ import java.util.Locale;
 /**
  * A scalar operation. Its operands have one type, unless said, and that type decides between
  * signed, unsigned and floating-point behaviour. Integers wrap. Every operation is total, except
- * that integer division, remainder and power need a check against dividing by zero first.
+ * that integer division and remainder need a check against dividing by zero first, and integer
+ * power one against a negative exponent. {@link Arithmetic} gives the meanings.
  */
 public enum Operator {
   ADD(2),
@@ -13,7 +14,7 @@ public enum Operator {
   MULTIPLY(2),
   /** On integers, rounds towards negative infinity. */
   DIVIDE(2),
-  /** Has the sign of the divisor. */
+  /** On integers, has the sign of the divisor; on floats, that of the dividend. */
   MODULO(2),
   /** Integer division that rounds towards zero. */
   QUOTIENT(2),
@@ -53,11 +54,16 @@ public enum Operator {
   /** A {@code bool}, then the value if it holds, then the value if it does not. */
   SELECT(3),
 
-  /** To the result type. Floats truncate to integers, and NaN and the infinities give 0. */
+  /**
+   * To the result type. Anything but zero is a true {@code bool}. Floats truncate to integers,
+   * where NaN and the infinities give 0, a negative value wraps into an unsigned type, and any
+   * other that does not fit gives an unspecified number.
+   */
   CONVERT(1),
   /** The same bits as the result type, which is equally wide. */
   REINTERPRET(1),
 
+  /** The last of the basic operations. */
   SQRT(1),
   FLOOR(1),
   CEIL(1),
@@ -126,6 +132,32 @@ public enum Operator {
     return switch (this) {
       case DIVIDE, MODULO, QUOTIENT, REMAINDER, POWER -> type.isInteger();
       default -> false;
+    };
+  }
+
+  /** Whether the operator is defined on the type. */
+  public boolean accepts(Primitive type) {
+    return switch (this) {
+      case MIN, MAX, EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, SELECT, CONVERT, REINTERPRET -> true;
+      case ADD, SUBTRACT, MULTIPLY, DIVIDE, MODULO, POWER, NEGATE, ABS, SIGNUM ->
+          type != Primitive.BOOL;
+      case AND, OR, XOR, NOT -> !type.isFloat();
+      case QUOTIENT, REMAINDER, MULTIPLY_HIGH, SHIFT_LEFT, SHIFT_RIGHT -> type.isInteger();
+      case POPULATION_COUNT, LEADING_ZEROS, TRAILING_ZEROS -> type.isInteger();
+      default -> type.isFloat();
+    };
+  }
+
+  /** Whether back ends implement the operation. The others are expanded in terms of these. */
+  public boolean isBasic(Primitive type, Primitive resultType) {
+    if (type == Primitive.F16 || resultType == Primitive.F16) {
+      boolean single = type == Primitive.F32 || resultType == Primitive.F32;
+      return this == SELECT || this == REINTERPRET || (this == CONVERT && single);
+    }
+    return switch (this) {
+      case POWER, SIGNUM -> false;
+      case MODULO -> type.isInteger();
+      default -> compareTo(SQRT) <= 0;
     };
   }
 

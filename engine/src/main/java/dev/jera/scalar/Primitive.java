@@ -53,6 +53,32 @@ public enum Primitive {
     return this == F16 || this == F32 || this == F64;
   }
 
+  /** The low bits that the type has room for, extended as {@link Constant} holds them. */
+  public long wrap(long bits) {
+    int unused = Long.SIZE - bits();
+    return isSigned() ? bits << unused >> unused : bits << unused >>> unused;
+  }
+
+  /** The bits of the value of this floating-point type that is nearest to {@code value}. */
+  public long encode(double value) {
+    return switch (this) {
+      case F16 -> Short.toUnsignedLong(Float.floatToFloat16((float) value));
+      case F32 -> Integer.toUnsignedLong(Float.floatToRawIntBits((float) value));
+      case F64 -> Double.doubleToRawLongBits(value);
+      default -> throw new IllegalStateException(this + " is not a floating-point type");
+    };
+  }
+
+  /** The value that the bits have in this floating-point type. */
+  public double decode(long bits) {
+    return switch (this) {
+      case F16 -> Float.float16ToFloat((short) bits);
+      case F32 -> Float.intBitsToFloat((int) bits);
+      case F64 -> Double.longBitsToDouble(bits);
+      default -> throw new IllegalStateException(this + " is not a floating-point type");
+    };
+  }
+
   /** The name that programs use. */
   @Override
   public String toString() {
