@@ -59,6 +59,13 @@ public final class CodeBuilder {
     return value instanceof Local || value instanceof Term.Literal ? value : local(name, value);
   }
 
+  /** A new pointer to the same block. */
+  public Pointer alias(Pointer source) {
+    var pointer = new Pointer(source.name(), source.element(), source.space());
+    emit(new Code.Alias(pointer, source));
+    return pointer;
+  }
+
   public void store(Pointer pointer, Term index, Term value) {
     emit(new Store(pointer, index, value));
   }

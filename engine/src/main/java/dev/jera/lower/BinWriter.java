@@ -1,0 +1,234 @@
+package dev.jera.lower;
+
+import static dev.jera.imp.Terms.FALSE;
+import static dev.jera.imp.Terms.TRUE;
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.apply;
+import static dev.jera.imp.Terms.equal;
+import static dev.jera.imp.Terms.less;
+import static dev.jera.imp.Terms.lessOrEqual;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.not;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Bins;
+import dev.jera.core.Combiner;
+import dev.jera.imp.Code;
+import dev.jera.imp.Code.Access;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Writes values to the bins of a scatter, histogram or accumulator. Where several threads combine
+ * into the same bins, it uses a native atomic if there is one, compare-and-swap if the value is one
+ * word, and striped locks otherwise.
+ */
+public final class BinWriter {
+  /** A power of two. */
+  private static final int LOCKS = 4096;
+
+  private final Lowering lowering;
+  private final CodeBuilder code;
+  private final Bins bins;
+  private final List<View> arrays;
+
+  /** Whether code at a site has the bins to itself. */
+  private final Predicate<Site> isAlone;
+
+  private final @Nullable View locks;
+
+  private BinWriter(
+      Lowering lowering, Bins bins, List<View> arrays, Predicate<Site> isAlone, boolean shared) {
+    this.lowering = lowering;
+    this.code = lowering.code();
+    this.bins = bins;
+    this.arrays = arrays;
+    this.isAlone = isAlone;
+    this.locks =
+        shared && needsLocks()
+            ? lowering.filled("locks", literal(LOCKS), literal(Primitive.I32, 0))
+            : null;
+  }
+
+  /** For arrays that one thread writes. */
+  public static BinWriter exclusive(Lowering lowering, Bins bins, List<View> arrays) {
+    return new BinWriter(lowering, bins, arrays, _ -> true, false);
+  }
+
+  /** For arrays that many threads write. Make it before they start, since it may set up locks. */
+  public static BinWriter shared(Lowering lowering, Bins bins, List<View> arrays) {
+    return new BinWriter(lowering, bins, arrays, _ -> false, true);
+  }
+
+  /** For bins that are written both here and by any threads that are started from here. */
+  static BinWriter accumulator(Lowering lowering, Bins bins) {
+    Site owner = lowering.site();
+    List<View> arrays = Lists.map(bins.arrays(), lowering::view);
+    return new BinWriter(lowering, bins, arrays, site -> site == owner, owner != Site.THREAD);
+  }
+
+  public Bins bins() {
+    return bins;
+  }
+
+  public List<View> arrays() {
+    return arrays;
+  }
+
+  /** Writes to one place, unless it is out of range. */
+  public void write(List<Term> indices, List<Value> values) {
+    Term inRange = TRUE;
+    for (int d = 0; d < indices.size(); d++) {
+      Term size = arrays.getFirst().shape().get(d);
+      inRange = and(inRange, and(lessOrEqual(ZERO, indices.get(d)), less(indices.get(d), size)));
+    }
+    Term condition = inRange;
+    List<View> places = Lists.map(arrays, array -> array.at(indices));
+    if (bins.combiner().isEmpty()) {
+      code.when(condition, () -> lowering.write(places, values));
+      return;
+    }
+    Combiner combiner = bins.combiner().orElseThrow();
+    Runnable update =
+        isAlone.test(lowering.site())
+            ? () -> combine(combiner, places, values)
+            : () -> combineAtomically(combiner, indices, places, values);
+    code.emit(new Code.Serial(code.block(() -> code.when(condition, update))));
+  }
+
+  /** Combines values into places that no other thread touches. */
+  public void combine(Combiner combiner, List<View> places, List<Value> values) {
+    lowering.write(
+        places,
+        Accumulation.combine(lowering, combiner, Lists.map(places, lowering::read), values));
+  }
+
+  private void combineAtomically(
+      Combiner combiner, List<Term> indices, List<View> places, List<Value> values) {
+    if (locks != null) {
+      Term stripe =
+          indices.stream().reduce((a, b) -> add(multiply(a, literal(31)), b)).orElse(ZERO);
+      locked(
+          locks.at(apply(Operator.AND, stripe, literal(LOCKS - 1))),
+          () -> combine(combiner, places, values));
+      return;
+    }
+    for (int i = 0; i < places.size(); i++) {
+      Optional<Access> access = access(combiner, i);
+      if (access.isPresent()) {
+        eachCell(
+            places.get(i), values.get(i), (cell, value) -> atomically(access.get(), cell, value));
+      } else {
+        swapIn(
+            places.get(i),
+            old ->
+                Value.terms(
+                        lowering.apply(
+                            combiner.operator(), Lists.concat(Value.of(List.of(old)), values)))
+                    .getFirst());
+      }
+    }
+  }
+
+  private void eachCell(View place, Value value, BiConsumer<View, Term> action) {
+    switch (value) {
+      case Value.Scalar(Term term) -> action.accept(place, term);
+      case View row ->
+          code.repeat(
+              ZERO,
+              row.shape().getFirst(),
+              i -> eachCell(place.at(i), lowering.read(row.at(i)), action));
+    }
+  }
+
+  private void atomically(Access access, View cell, Term value) {
+    if (value.type().isFloat() && !lowering.target().isGrid()) {
+      swapIn(cell, old -> apply(Operator.ADD, old, value));
+    } else {
+      code.atomic(access, cell.pointer(), cell.offset(), value);
+    }
+  }
+
+  /** Retries until the cell has not changed between reading it and replacing it. */
+  private void swapIn(View cell, UnaryOperator<Term> change) {
+    Local seen = code.local("seen", cell.load());
+    Local pending = code.local("pending", TRUE);
+    code.repeatWhile(
+        pending,
+        () -> {
+          Term wanted = change.apply(seen);
+          Local found =
+              code.atomic(Access.COMPARE_AND_SWAP, cell.pointer(), cell.offset(), seen, wanted);
+          code.assign(pending, not(equal(bits(found), bits(seen))));
+          code.assign(seen, found);
+        });
+  }
+
+  private static Term bits(Term word) {
+    Primitive type = word.type().bytes() == Long.BYTES ? Primitive.I64 : Primitive.I32;
+    return word.type().isFloat() ? new Term.Apply(Operator.REINTERPRET, type, List.of(word)) : word;
+  }
+
+  /**
+   * The work stands inside the retry loop, so that a warp's winner does not wait for its losers.
+   */
+  private void locked(View lock, Runnable work) {
+    Term free = literal(Primitive.I32, 0);
+    Term taken = literal(Primitive.I32, 1);
+    Local pending = code.local("pending", TRUE);
+    code.repeatWhile(
+        pending,
+        () -> {
+          Local old =
+              code.atomic(Access.COMPARE_AND_SWAP, lock.pointer(), lock.offset(), free, taken);
+          code.branch(
+              equal(old, free),
+              () -> {
+                work.run();
+                code.atomic(Access.EXCHANGE, lock.pointer(), lock.offset(), free);
+                code.assign(pending, FALSE);
+              },
+              () -> code.emit(Code.Synchronise.PAUSE));
+        });
+  }
+
+  private boolean needsLocks() {
+    if (bins.combiner().isEmpty()) {
+      return false;
+    }
+    Combiner combiner = bins.combiner().orElseThrow();
+    List<Atom> neutral = combiner.neutral();
+    boolean words = neutral.stream().allMatch(value -> value.primitive().bytes() >= Integer.BYTES);
+    boolean oneScalar = neutral.size() == 1 && neutral.getFirst().type().rank() == 0;
+    boolean allNative =
+        IntStream.range(0, neutral.size()).allMatch(i -> access(combiner, i).isPresent());
+    return !(words && (oneScalar || allNative));
+  }
+
+  /** The atomic that does to each element what the combiner does in one position. */
+  private static Optional<Access> access(Combiner combiner, int position) {
+    boolean integer = combiner.neutral().get(position).primitive().isInteger();
+    return Combiners.elementOperator(combiner, position)
+        .filter(operator -> integer || operator == Operator.ADD)
+        .flatMap(
+            operator ->
+                switch (operator) {
+                  case ADD, MIN, MAX, AND, OR, XOR -> Optional.of(Access.valueOf(operator.name()));
+                  default -> Optional.empty();
+                });
+  }
+}

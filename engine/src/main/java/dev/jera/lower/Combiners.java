@@ -1,0 +1,76 @@
+package dev.jera.lower;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Axis;
+import dev.jera.core.Body;
+import dev.jera.core.Combiner;
+import dev.jera.core.Expression.Index;
+import dev.jera.core.Expression.Operation;
+import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Sink;
+import dev.jera.core.Statement;
+import dev.jera.core.Subscript;
+import dev.jera.scalar.Operator;
+import dev.jera.util.Lists;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Recognises combiners that apply one scalar operation to corresponding elements. */
+public final class Combiners {
+  private Combiners() {}
+
+  /**
+   * The operation that gives one of the results from the two values in its position, at any rank.
+   */
+  public static Optional<Operator> elementOperator(Combiner combiner, int position) {
+    Body body = combiner.operator().body();
+    return elementOperator(
+        body.statements(),
+        body.results().get(position),
+        Set.of(combiner.left().get(position), combiner.right().get(position)));
+  }
+
+  private static Optional<Operator> elementOperator(
+      List<Statement> statements, Atom result, Set<Atom> pair) {
+    Optional<Operator> found = Optional.empty();
+    for (Statement statement : statements) {
+      int position = statement.results().indexOf(result);
+      switch (statement.expression()) {
+        case Operation operation -> {
+          if (position >= 0
+              && operation.operands().size() == 2
+              && Set.copyOf(operation.operands()).equals(pair)) {
+            found = Optional.of(operation.operator());
+          }
+        }
+        case Parallel map when map.sinks().stream().allMatch(Sink.Collect.class::isInstance) -> {
+          if (position >= 0) {
+            Atom element = map.sinks().get(position).operands().getFirst();
+            found = elementOperator(map.statements(), element, elements(map, pair));
+          }
+        }
+        case Index _ -> {}
+        default -> {
+          return Optional.empty();
+        }
+      }
+    }
+    return found;
+  }
+
+  /** The variables that hold the arrays' elements at the map's own point. */
+  private static Set<Atom> elements(Parallel map, Set<Atom> arrays) {
+    List<Subscript> here = Subscript.at(Lists.map(map.axes(), Axis::index));
+    var elements = new HashMap<Atom, Atom>();
+    for (Statement statement : map.statements()) {
+      if (statement.expression() instanceof Index index
+          && arrays.contains(index.array())
+          && index.subscripts().equals(here)) {
+        elements.put(index.array(), statement.result());
+      }
+    }
+    return elements.size() == 2 ? Set.copyOf(elements.values()) : Set.of();
+  }
+}

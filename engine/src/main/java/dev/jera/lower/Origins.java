@@ -1,0 +1,118 @@
+package dev.jera.lower;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Definition;
+import dev.jera.core.Expression.Accumulate;
+import dev.jera.core.Expression.ArrayOf;
+import dev.jera.core.Expression.Blank;
+import dev.jera.core.Expression.Concatenate;
+import dev.jera.core.Expression.Copy;
+import dev.jera.core.Expression.If;
+import dev.jera.core.Expression.Index;
+import dev.jera.core.Expression.Loop;
+import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Expression.Update;
+import dev.jera.core.Sink;
+import dev.jera.core.Statement;
+import dev.jera.core.Variable;
+import dev.jera.core.Walker;
+import dev.jera.util.Lists;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** For each array of a definition, the array whose memory it took over through in-place updates. */
+final class Origins extends Walker {
+  private final Map<Variable, Variable> origins = new HashMap<>();
+  private final Set<Variable> fresh = new HashSet<>();
+
+  /** Arrays that are used other than by indexing, and the arrays that they are slices of. */
+  private final Set<Variable> exposed = new HashSet<>();
+
+  private final Map<Variable, Variable> sliceOf = new HashMap<>();
+
+  Origins(Definition definition) {
+    body(definition.body());
+  }
+
+  /** The variable itself, unless it is an update of another. */
+  Variable of(Variable array) {
+    return origins.getOrDefault(array, array);
+  }
+
+  /** Whether the atom goes back to a statement that fills new memory, wherever that is. */
+  boolean isFresh(Atom atom) {
+    return atom instanceof Variable array && fresh.contains(of(array));
+  }
+
+  /** Whether the array is only ever indexed down to scalars. */
+  boolean isOnlyRead(Variable array) {
+    return !exposed.contains(array);
+  }
+
+  /** Whether a loop's array stays in the same memory throughout. */
+  boolean staysInPlace(Loop loop, int position) {
+    return loop.body().results().get(position) instanceof Variable next
+        && next.isArray()
+        && of(next) == loop.parameters().get(position);
+  }
+
+  @Override
+  protected void use(Variable variable) {
+    for (Variable array = variable; array != null && array.isArray(); array = sliceOf.get(array)) {
+      exposed.add(array);
+    }
+  }
+
+  @Override
+  public void statement(Statement statement) {
+    List<Variable> results = statement.results();
+    if (statement.expression() instanceof Index index) {
+      sliceOf.put(statement.result(), index.array());
+      return;
+    }
+    super.statement(statement);
+    switch (statement.expression()) {
+      case Update update -> takeOver(statement.result(), update.array());
+      case Concatenate _, ArrayOf _, Blank _, Copy _ -> fresh.add(statement.result());
+      case Accumulate accumulate -> {
+        List<Variable> bins = accumulate.bins().arrays();
+        Lists.pairwise(results.subList(0, bins.size()), bins, this::takeOver);
+      }
+      case Parallel parallel ->
+          Lists.pairwise(parallel.sinks(), parallel.bySink(results), this::sunk);
+      case Loop loop -> {
+        for (int i = 0; i < results.size(); i++) {
+          if (staysInPlace(loop, i)) {
+            takeOver(results.get(i), (Variable) loop.initial().get(i));
+          }
+        }
+      }
+      case If branch -> {
+        for (int i = 0; i < results.size(); i++) {
+          if (results.get(i).isArray()) {
+            Variable then = (Variable) branch.then().results().get(i);
+            if (of(then) == of((Variable) branch.otherwise().results().get(i))) {
+              takeOver(results.get(i), then);
+            }
+          }
+        }
+      }
+      default -> {}
+    }
+  }
+
+  private void sunk(Sink sink, List<Variable> results) {
+    switch (sink) {
+      case Sink.Collect _ -> fresh.addAll(results);
+      case Sink.Reduce _ -> {}
+      case Sink.Scatter scatter -> Lists.pairwise(results, scatter.bins().arrays(), this::takeOver);
+    }
+  }
+
+  private void takeOver(Variable result, Variable array) {
+    origins.put(result, of(array));
+  }
+}

@@ -1,0 +1,137 @@
+package dev.jera.lower.multicore;
+
+import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.divideUp;
+import static dev.jera.imp.Terms.less;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.min;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.product;
+import static dev.jera.imp.Terms.quotient;
+import static dev.jera.imp.Terms.select;
+
+import dev.jera.core.Sink;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Term;
+import dev.jera.lower.BinWriter;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Points;
+import dev.jera.lower.Site;
+import dev.jera.lower.Sweep;
+import dev.jera.lower.Value;
+import dev.jera.lower.View;
+import dev.jera.util.Lists;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+
+/**
+ * The first axis of a kernel, cut into runs that one thread sweeps. A reduction along that axis
+ * leaves a partial result for each run, and the host combines those in order.
+ */
+final class Chunks {
+  /** The work that is worth handing to another thread. */
+  static final long GRAIN = 1 << 15;
+
+  private static final long MOST_SCALAR_PARTIALS = 512;
+  private static final long MOST_ARRAY_PARTIALS = 64;
+
+  private final Points points;
+  private final Lowering lowering;
+  private final CodeBuilder code;
+  private final Term work;
+  private final Term length;
+  private final Term count;
+  private final Map<Sink, List<View>> partials = new IdentityHashMap<>();
+
+  /** Chunks of at least the given length, where a row along the first axis costs the given work. */
+  Chunks(Points points, Term work, Term shortest) {
+    this.points = points;
+    this.lowering = points.lowering();
+    this.code = lowering.code();
+    this.work = work;
+    // A power of two up to 64 divides the length, so that vectors leave no remainder.
+    Term size = points.sizes().getFirst();
+    Term unit =
+        select(
+            less(size, literal(256)),
+            ONE,
+            select(less(size, literal(4096)), literal(16), literal(64)));
+    this.length = code.let("length", multiply(divideUp(max(shortest, ONE), unit), unit));
+    this.count = code.let("chunks", divideUp(size, length));
+    for (Sink.Reduce sink : Totals.reductions(points)) {
+      partials.put(
+          sink,
+          Lists.map(
+              sink.combiner().neutral(),
+              neutral -> lowering.allocate("partial", List.of(count), neutral.type())));
+    }
+  }
+
+  static Chunks forReduction(Points points) {
+    boolean arrays =
+        points.sinks(Sink.Reduce.class).stream()
+            .flatMap(sink -> sink.values().stream())
+            .anyMatch(value -> value.type().rank() > 0);
+    Term work = rowWork(points);
+    Term most = literal(arrays ? MOST_ARRAY_PARTIALS : MOST_SCALAR_PARTIALS);
+    return new Chunks(
+        points,
+        work,
+        max(divideUp(points.sizes().getFirst(), most), quotient(literal(GRAIN), work)));
+  }
+
+  /** The work of one row along the first axis, which is at least 1. */
+  static Term rowWork(Points points) {
+    Term work = multiply(points.work(), product(Lists.drop(points.sizes(), 1)));
+    return points.lowering().code().let("work", max(work, ONE));
+  }
+
+  Term count() {
+    return count;
+  }
+
+  Term start(Term chunk) {
+    return code.let("from", multiply(chunk, length));
+  }
+
+  Term end(Term chunk) {
+    return code.let("to", min(multiply(add(chunk, ONE), length), points.sizes().getFirst()));
+  }
+
+  /** Launches the body once for each chunk, and joins the partial results into the totals. */
+  void launch(String kind, Totals totals, Consumer<Term> body) {
+    MulticoreHost.launch(
+        points,
+        kind,
+        List.of(count),
+        multiply(work, length),
+        (starts, ends) -> code.repeat(starts.getFirst(), ends.getFirst(), body::accept));
+    for (Sink.Reduce sink : Totals.reductions(points)) {
+      Consumer<Local> join =
+          chunk -> totals.of(sink).join(Lists.map(partials(sink, chunk), lowering::read));
+      code.emit(lowering.at(Site.THREAD, () -> code.repeat(ZERO, count, join)));
+    }
+  }
+
+  /** Runs one chunk and records its partial results. */
+  void sweep(Term chunk, Map<Sink, BinWriter> writers) {
+    List<Term> inner = Lists.drop(points.sizes(), 1);
+    List<Term> starts = Lists.concat(List.of(start(chunk)), Lists.map(inner, _ -> ZERO));
+    Map<Sink, List<Value>> reduced =
+        Sweep.box(points, writers, starts, Lists.concat(List.of(end(chunk)), inner));
+    for (Sink.Reduce sink : Totals.reductions(points)) {
+      lowering.write(partials(sink, chunk), Objects.requireNonNull(reduced.get(sink)));
+    }
+  }
+
+  /** Where a chunk leaves its part of a reduction. */
+  List<View> partials(Sink.Reduce sink, Term chunk) {
+    return Lists.map(Objects.requireNonNull(partials.get(sink)), partial -> partial.at(chunk));
+  }
+}
