@@ -113,9 +113,9 @@ final class Chunks {
         multiply(work, length),
         (starts, ends) -> code.repeat(starts.getFirst(), ends.getFirst(), body::accept));
     for (Sink.Reduce sink : Totals.reductions(points)) {
-      Consumer<Local> join =
+      Consumer<Term> join =
           chunk -> totals.of(sink).join(Lists.map(partials(sink, chunk), lowering::read));
-      code.emit(lowering.at(Site.THREAD, () -> code.repeat(ZERO, count, join)));
+      code.emit(lowering.at(Site.THREAD, () -> code.repeat(ZERO, count, join::accept)));
     }
   }
 
