@@ -95,6 +95,10 @@ public sealed interface Expression {
       return statements.stream().anyMatch(statement -> statement.expression() instanceof Prefix);
     }
 
+    public Parallel at(Level newLevel) {
+      return new Parallel(newLevel, axes, statements, sinks, origin);
+    }
+
     public Parallel with(List<Statement> newStatements, List<Sink> newSinks) {
       return new Parallel(level, axes, newStatements, newSinks, origin);
     }

@@ -29,11 +29,23 @@ public record Work(long fixed, List<Repeat> repeats) {
 
   public record Repeat(Atom times, Work each) {}
 
+  /** The work of a {@code Parallel}, where the given variables have no value yet. */
+  public static Work of(Parallel parallel, Set<Variable> unknown) {
+    var counter = new Counter(new HashSet<>(unknown));
+    counter.expression(parallel);
+    return counter.total();
+  }
+
   /** The work of one point of a {@code Parallel}. */
   public static Work ofPoint(Parallel parallel) {
     var counter = new Counter(new HashSet<>(Lists.map(parallel.axes(), Axis::index)));
     counter.point(parallel);
     return counter.total();
+  }
+
+  /** Whether an operation stands for dozens of instructions. */
+  public static boolean isElementary(Operator operator) {
+    return operator == Operator.POWER || operator.compareTo(Operator.CBRT) >= 0;
   }
 
   /** Whether the work is known to be no more than the limit. */
@@ -92,7 +104,7 @@ public record Work(long fixed, List<Repeat> repeats) {
     public void expression(Expression expression) {
       switch (expression) {
         case Operation operation ->
-            fixed += operation.operator().compareTo(Operator.CBRT) >= 0 ? ELEMENTARY_FUNCTION : 1;
+            fixed += isElementary(operation.operator()) ? ELEMENTARY_FUNCTION : 1;
         case Call _ -> fixed += CALL;
         case Copy copy -> repeat(copy.array().shape(), _ -> {});
         case Loop loop -> {

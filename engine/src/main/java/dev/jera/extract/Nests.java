@@ -1,0 +1,120 @@
+package dev.jera.extract;
+
+import dev.jera.core.Expression.Accumulate;
+import dev.jera.core.Expression.Check;
+import dev.jera.core.Expression.If;
+import dev.jera.core.Expression.Index;
+import dev.jera.core.Expression.Loop;
+import dev.jera.core.Expression.Operation;
+import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Expression.Transpose;
+import dev.jera.core.Origin;
+import dev.jera.core.Sink;
+import dev.jera.core.Statement;
+import dev.jera.core.Variable;
+import dev.jera.core.Walker;
+import dev.jera.core.Work;
+import dev.jera.diagnostic.Fault;
+import dev.jera.util.Lists;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Questions about the shape of a nest, and the joining of perfect ones. */
+final class Nests {
+  private Nests() {}
+
+  /**
+   * Joins a map of a map into one index space, as deep as the nest is perfect but for cheap
+   * statements.
+   */
+  static Parallel collapse(Parallel outer) {
+    List<Statement> statements = outer.statements();
+    if (!isMap(outer)
+        || statements.isEmpty()
+        || !(statements.getLast().expression() instanceof Parallel inner)
+        || !isMap(inner)
+        || !allowsInner(outer, inner)) {
+      return outer;
+    }
+    List<Statement> before = statements.subList(0, statements.size() - 1);
+    List<Integer> positions =
+        Lists.map(
+            outer.sinks(),
+            sink -> statements.getLast().results().indexOf(sink.operands().getFirst()));
+    Set<Variable> variant = bound(outer.with(before, List.of()));
+    if (positions.contains(-1)
+        || !before.stream().allMatch(Nests::isCheap)
+        || !Collections.disjoint(inner.sizes(), variant)
+        || !inner.types().stream().allMatch(type -> Collections.disjoint(type.shape(), variant))) {
+      return outer;
+    }
+    return collapse(
+        new Parallel(
+            outer.level(),
+            Lists.concat(outer.axes(), inner.axes()),
+            Lists.concat(before, inner.statements()),
+            Lists.map(positions, inner.sinks()::get),
+            outer.origin()));
+  }
+
+  static boolean isMap(Parallel parallel) {
+    return !parallel.scans() && parallel.sinks().stream().allMatch(Sink.Collect.class::isInstance);
+  }
+
+  /** Whether attributes let an inner construct's points be spread over threads. */
+  static boolean allowsInner(Parallel outer, Parallel inner) {
+    return !outer.origin().hints().contains(Origin.Hint.SEQUENTIAL_INNER)
+        && !inner.origin().hints().contains(Origin.Hint.SEQUENTIAL_OUTER);
+  }
+
+  /**
+   * Whether a statement may be repeated at each point of an inner construct, or left out if it has
+   * none.
+   */
+  static boolean isCheap(Statement statement) {
+    return switch (statement.expression()) {
+      case Operation operation -> !Work.isElementary(operation.operator());
+      case Index _, Transpose _ -> true;
+      case Check check -> check.fault().kind() != Fault.Kind.ASSERTION;
+      default -> false;
+    };
+  }
+
+  /** Every variable that a construct binds, at any depth. */
+  static Set<Variable> bound(Parallel parallel) {
+    var bound = new HashSet<Variable>();
+    new Walker() {
+      @Override
+      protected void bind(Variable variable) {
+        bound.add(variable);
+      }
+    }.expression(parallel);
+    return bound;
+  }
+
+  /**
+   * The next level of parallelism: constructs among the statements or in their loops and branches.
+   */
+  static List<Parallel> inner(Parallel outer, List<Statement> statements) {
+    return Lists.flatMap(
+        statements,
+        statement ->
+            switch (statement.expression()) {
+              case Parallel parallel ->
+                  allowsInner(outer, parallel) ? List.of(parallel) : List.of();
+              case Loop loop -> inner(outer, loop.body().statements());
+              case Accumulate accumulate -> inner(outer, accumulate.body().statements());
+              case If branch ->
+                  inner(
+                      outer,
+                      Lists.concat(branch.then().statements(), branch.otherwise().statements()));
+              default -> List.of();
+            });
+  }
+
+  static List<Parallel> inner(Parallel outer) {
+    return inner(outer, outer.statements());
+  }
+}

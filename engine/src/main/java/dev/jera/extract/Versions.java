@@ -1,0 +1,173 @@
+package dev.jera.extract;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Body;
+import dev.jera.core.Builder;
+import dev.jera.core.Expression.Call;
+import dev.jera.core.Expression.If;
+import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Expression.Prefix;
+import dev.jera.core.Level;
+import dev.jera.core.Origin;
+import dev.jera.core.Rewriter;
+import dev.jera.core.Statement;
+import dev.jera.core.Target;
+import dev.jera.core.Type;
+import dev.jera.core.Variable;
+import dev.jera.core.Work;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Operator;
+import dev.jera.util.Lists;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+
+/**
+ * Plans one nest on the host: its versions, and the tests that choose among them.
+ *
+ * <p>A plan reuses the nest's variables, in each version, and may hold smaller nests that are still
+ * open. {@link Extraction} renames the former and plans the latter as it copies the plan.
+ */
+final class Versions {
+  /** The work of an inner construct that is worth a launch of its own on a CPU. */
+  private static final long LAUNCH_WORK = 1 << 18;
+
+  /** The work before a scan that is cheaper to do twice than to keep in memory. */
+  private static final long REPEATABLE_WORK = 48;
+
+  /** The fewest inner points that are worth a thread block. */
+  private static final long NARROWEST_BLOCK = 32;
+
+  private final Builder out = new Builder();
+  private final Parallel nest;
+  private final Target target;
+  private final Predicate<Call> isConstant;
+  private final Set<Variable> variant;
+  private final List<Parallel> inner;
+
+  private Versions(Parallel nest, Target target, Predicate<Call> isConstant) {
+    this.nest = nest;
+    this.target = target;
+    this.isConstant = isConstant;
+    this.variant = Nests.bound(nest);
+    this.inner = Nests.inner(nest);
+  }
+
+  static Body plan(Parallel nest, Target target, Predicate<Call> isConstant) {
+    if (nest.origin().hints().contains(Origin.Hint.SEQUENTIAL_OUTER)) {
+      var out = new Builder();
+      return out.body(() -> out.parallel(nest.at(Level.SEQUENTIAL)));
+    }
+    return new Versions(Nests.collapse(nest), target, isConstant).plan();
+  }
+
+  private Body plan() {
+    return withoutWorkBeforeScan()
+        .orElseGet(() -> out.body(target.isGrid() ? this::forGrid : this::forCores));
+  }
+
+  /** A scan runs its statements twice, so expensive ones get a kernel of their own. */
+  private Optional<Body> withoutWorkBeforeScan() {
+    List<Statement> before =
+        nest.statements().stream()
+            .takeWhile(statement -> !(statement.expression() instanceof Prefix))
+            .toList();
+    return nest.scans() && !Work.ofPoint(nest.with(before, List.of())).atMost(REPEATABLE_WORK)
+        ? Distribution.splitAfter(nest, before.size())
+        : Optional.empty();
+  }
+
+  /** The outer points go to the cores, unless there are too few and each holds plenty to share. */
+  private List<? extends Atom> forCores() {
+    boolean evidentlyWide =
+        nest.sizes().stream()
+            .anyMatch(
+                size ->
+                    size instanceof Atom.Literal(Constant n) && n.bits() >= target.saturation());
+    List<Parallel> large =
+        Lists.filter(inner, parallel -> !Work.of(parallel, variant).atMost(LAUNCH_WORK));
+    if (evidentlyWide || large.isEmpty()) {
+      return out.parallel(nest.at(Level.THREADS));
+    }
+    Atom largest = largest(Lists.map(large, parallel -> Work.of(parallel, variant).evaluate(out)));
+    Atom goInside =
+        out.apply(
+            Operator.AND, below(points(nest), target.saturation()), atLeast(largest, LAUNCH_WORK));
+    return choose(goInside, at(Level.SEQUENTIAL), at(Level.THREADS));
+  }
+
+  private List<? extends Atom> forGrid() {
+    var limits = new GridLimits(nest, variant, isConstant);
+    Optional<Body> flat = Distribution.distribute(nest);
+    if (!limits.fitsThread()) {
+      return new Rewriter(out).inline(flat.orElseGet(() -> at(Level.SEQUENTIAL)));
+    }
+    Optional<Body> blocks = limits.suitsBlock() ? Optional.of(at(Level.BLOCKS)) : Optional.empty();
+    if (flat.isEmpty() && blocks.isEmpty()) {
+      return out.parallel(nest.at(Level.THREADS));
+    }
+    List<Parallel> regular =
+        Lists.filter(
+            Lists.map(inner, Nests::collapse),
+            parallel -> Collections.disjoint(parallel.sizes(), variant));
+    Atom width = largest(Lists.map(regular, this::points));
+    Atom outerSuffices = atLeast(points(nest), target.saturation());
+    if (limits.needsInnerThreads()) {
+      outerSuffices = out.apply(Operator.AND, outerSuffices, below(width, NARROWEST_BLOCK));
+    }
+    Body otherwise = flat.orElseGet(() -> at(Level.THREADS));
+    Body inside =
+        blocks.isEmpty()
+            ? otherwise
+            : out.body(() -> choose(fitsBlock(limits, width), blocks.orElseThrow(), otherwise));
+    return choose(outerSuffices, at(Level.THREADS), inside);
+  }
+
+  /** Half of the shared memory is left for the block's reductions and scans. */
+  private Atom fitsBlock(GridLimits limits, Atom width) {
+    Atom bytes = Atom.of(0);
+    for (Type type : limits.blockArrays()) {
+      bytes = out.apply(Operator.ADD, bytes, product(type.shape(), type.primitive().bytes()));
+    }
+    Atom wide =
+        out.apply(
+            Operator.AND,
+            atLeast(width, NARROWEST_BLOCK),
+            below(width, 16L * target.blockThreads()));
+    return out.apply(Operator.AND, wide, below(bytes, target.sharedBytes() / 2));
+  }
+
+  private Body at(Level level) {
+    return out.body(() -> out.parallel(nest.at(level)));
+  }
+
+  private List<Variable> choose(Atom condition, Body then, Body otherwise) {
+    return out.let("version", nest.types(), new If(condition, then, otherwise));
+  }
+
+  private Atom points(Parallel parallel) {
+    return product(parallel.sizes(), 1);
+  }
+
+  private Atom product(List<Atom> sizes, long factor) {
+    Atom product = Atom.of(factor);
+    for (Atom size : sizes) {
+      product = Work.times(out, size, product);
+    }
+    return product;
+  }
+
+  private Atom largest(List<Atom> numbers) {
+    return numbers.stream().reduce((a, b) -> out.apply(Operator.MAX, a, b)).orElse(Atom.of(0));
+  }
+
+  private Atom below(Atom number, long limit) {
+    return out.apply(Operator.LESS, number, Atom.of(limit));
+  }
+
+  private Atom atLeast(Atom number, long limit) {
+    return out.apply(Operator.LESS_OR_EQUAL, Atom.of(limit), number);
+  }
+}
