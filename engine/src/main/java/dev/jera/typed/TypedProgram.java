@@ -1,0 +1,24 @@
+package dev.jera.typed;
+
+import dev.jera.core.EntryPoint;
+import dev.jera.core.ValueType;
+import java.util.List;
+
+/**
+ * A program that has been checked.
+ *
+ * @param definitions what the entry points reach, each after the others that it mentions
+ */
+public record TypedProgram(List<Definition> definitions, List<Entry> entries) {
+  /**
+   * An entry point. It has a parameter for each arrow in its definition's type, which may be more
+   * than the definition has patterns. The definition has no type parameters, and each of its size
+   * parameters is a dimension of some parameter.
+   */
+  public record Entry(
+      String name,
+      String documentation,
+      Symbol definition,
+      List<EntryPoint.Parameter> parameters,
+      ValueType result) {}
+}
