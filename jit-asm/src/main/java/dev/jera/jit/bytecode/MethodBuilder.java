@@ -1,0 +1,171 @@
+package dev.jera.jit.bytecode;
+
+import dev.jera.diagnostic.Span;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.objectweb.asm.Label;
+import org.objectweb.asm.Opcodes;
+
+/**
+ * Writes the body of a method that returns nothing, statement by statement.
+ *
+ * @param <T> the interface that the method implements
+ */
+public final class MethodBuilder<T> {
+  /** HotSpot never compiles a method of more bytes. */
+  public static final int LIMIT = 8000;
+
+  private final ClassBuilder<T> owner;
+  private final Listing listing = new Listing();
+  private final List<Variable> parameters = new ArrayList<>();
+  private List<Variable> setInScope = new ArrayList<>();
+  private int nextPosition = 1;
+
+  /** A loop that is being written. */
+  public final class Loop {
+    private final Label end = new Label();
+
+    private Loop() {}
+
+    public void breakIf(Expression condition) {
+      listing.jumpIf(true, condition, end);
+    }
+  }
+
+  MethodBuilder(ClassBuilder<T> owner) {
+    this.owner = owner;
+    for (Class<?> type : owner.parameterTypes()) {
+      Variable parameter = variable(type);
+      parameter.surelySet = true;
+      parameters.add(parameter);
+    }
+  }
+
+  public Class<T> face() {
+    return owner.face();
+  }
+
+  public Variable parameter(int position) {
+    return parameters.get(position);
+  }
+
+  /** An object that HotSpot treats as a constant. The type must be public. */
+  public <V> Expression constant(Class<? super V> type, V value) {
+    return owner.constant(type, value);
+  }
+
+  public Variable variable(Class<?> type) {
+    var variable = new Variable(type, nextPosition);
+    nextPosition += Instructions.width(type);
+    return variable;
+  }
+
+  /** A new variable that starts with the value. */
+  public Variable let(Expression value) {
+    Variable variable = variable(value.type());
+    set(variable, value);
+    return variable;
+  }
+
+  /** An object is cast to the variable's type. */
+  public void set(Variable variable, Expression value) {
+    listing.push(Instructions.fit(value, variable.type()));
+    listing.store(variable);
+    if (!variable.surelySet) {
+      variable.surelySet = true;
+      setInScope.add(variable);
+    }
+  }
+
+  public void setElement(Expression array, Expression index, Expression value) {
+    run(Instructions.setElement(array, index, value));
+  }
+
+  /** Evaluates an expression for its effect. */
+  public void run(Expression expression) {
+    listing.push(expression);
+    listing.pop(expression.type());
+  }
+
+  public void raise(Expression exception) {
+    listing.push(exception);
+    listing.add(Opcodes.ATHROW);
+  }
+
+  public void when(Expression condition, Runnable then) {
+    var end = new Label();
+    listing.jumpIf(false, condition, end);
+    scoped(then);
+    listing.place(end);
+  }
+
+  public void branch(Expression condition, Runnable then, Runnable otherwise) {
+    var end = new Label();
+    when(
+        condition,
+        () -> {
+          then.run();
+          listing.jump(Opcodes.GOTO, end);
+        });
+    scoped(otherwise);
+    listing.place(end);
+  }
+
+  /** Repeats the body until it breaks. */
+  public void loop(Consumer<Loop> body) {
+    var loop = new Loop();
+    var start = new Label();
+    listing.place(start);
+    scoped(() -> body.accept(loop));
+    listing.jump(Opcodes.GOTO, start);
+    listing.place(loop.end);
+  }
+
+  public void repeatWhile(Expression condition, Runnable body) {
+    loop(
+        loop -> {
+          loop.breakIf(condition.not());
+          body.run();
+        });
+  }
+
+  /** Says where the code that follows comes from. Stack frames name the first file given. */
+  public void at(Span span) {
+    if (owner.claim(span)) {
+      var here = new Label();
+      listing.place(here);
+      listing.add(code -> code.visitLineNumber(span.line(), here));
+    }
+  }
+
+  /** Ends the method, and says whether it is small enough for HotSpot to compile. */
+  public boolean fits() {
+    // Labels and casts take no bytes, but are never half of a listing.
+    return listing.length() < 2 * LIMIT && owner.assemble(listing) < LIMIT;
+  }
+
+  /** Ends the method and loads it. */
+  public T load() {
+    owner.assemble(listing);
+    return owner.load();
+  }
+
+  byte[] bytes() {
+    owner.assemble(listing);
+    return owner.bytes();
+  }
+
+  List<Object> constants() {
+    return owner.constants();
+  }
+
+  /** Runs code that may be skipped, so that what it sets is not surely set afterwards. */
+  private void scoped(Runnable body) {
+    List<Variable> outer = setInScope;
+    setInScope = new ArrayList<>();
+    body.run();
+    setInScope.forEach(variable -> variable.surelySet = false);
+    setInScope = outer;
+  }
+}

@@ -1,0 +1,54 @@
+package dev.jera.jit.emit;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Procedure;
+import dev.jera.imp.Usage;
+import dev.jera.jit.bytecode.Assembly;
+import dev.jera.jit.bytecode.Variable;
+import dev.jera.jit.execute.Routine;
+import java.util.List;
+
+/**
+ * Emits a procedure, which takes its arguments from the strand's words and leaves results there.
+ */
+public final class ProcedureEmitter {
+  private ProcedureEmitter() {}
+
+  /** Nothing is emitted until the procedure is first needed. */
+  public static Assembly.Declared<Routine> declare(Linkage linkage, Procedure procedure) {
+    return linkage
+        .assembly()
+        .declare(
+            procedure.name(),
+            Routine.class,
+            methods ->
+                Split.emit(
+                    linkage, procedure.name(), methods, emitter -> emit(emitter, procedure)));
+  }
+
+  /** About how much stack one call takes while it is interpreted, which is when it takes most. */
+  public static int frameBytes(Procedure procedure) {
+    return 128 + 16 * (procedure.parameters().size() + Usage.of(procedure.body()).written().size());
+  }
+
+  private static void emit(ScalarEmitter emitter, Procedure procedure) {
+    StrandEmitter services = emitter.services();
+    boolean allocates =
+        Usage.contains(
+            procedure.body(), code -> code instanceof Code.Allocate || code instanceof Code.Call);
+    Variable mark = emitter.method().variable(long.class);
+    if (allocates) {
+      emitter.method().set(mark, services.blocks().invoke("mark"));
+    }
+    emitter
+        .split()
+        .sequence(
+            emitter,
+            StrandEmitter.receiving(procedure.parameters(), part -> part.services().words()));
+    emitter.block(procedure.body());
+    services.send(procedure.results(), List.of());
+    if (allocates) {
+      services.releaseExceptWords(mark, procedure.results().size());
+    }
+  }
+}

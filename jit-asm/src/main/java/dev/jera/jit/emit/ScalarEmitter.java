@@ -1,0 +1,233 @@
+package dev.jera.jit.emit;
+
+import static dev.jera.jit.bytecode.Expression.of;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
+import dev.jera.jit.bytecode.Expression;
+import dev.jera.jit.bytecode.MethodBuilder;
+import dev.jera.jit.bytecode.Variable;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.lang.invoke.VarHandle;
+import java.util.List;
+
+/** Emits terms and statements, one element at a time, into a method that takes a strand first. */
+public final class ScalarEmitter {
+  /** How many turns an innermost loop takes between polls. */
+  private static final long TURNS_BETWEEN_POLLS = 1 << 20;
+
+  private final Split split;
+  private final MethodBuilder<?> method;
+  private final Homes homes;
+  private final StrandEmitter services;
+
+  ScalarEmitter(Split split, MethodBuilder<?> method, Homes homes) {
+    this.split = split;
+    this.method = method;
+    this.homes = homes;
+    this.services = new StrandEmitter(this, split);
+  }
+
+  public MethodBuilder<?> method() {
+    return method;
+  }
+
+  /** The {@link dev.jera.jit.execute.Strand} that runs the code. */
+  public Expression strand() {
+    return method.parameter(0);
+  }
+
+  public Expression read(Slot slot) {
+    return homes.read(slot);
+  }
+
+  public void write(Slot slot, Expression value) {
+    homes.write(slot, value);
+  }
+
+  /** Where an element is, as an offset into {@link dev.jera.jit.execute.Memory#ALL}. */
+  public Expression address(Pointer pointer, Expression index) {
+    return read(pointer).plus(Scalars.offset(pointer.element(), index));
+  }
+
+  /** Lets the call be interrupted here. Every loop that can run for long needs it. */
+  public void poll() {
+    method.run(strand().invoke("poll"));
+  }
+
+  public Expression term(Term term) {
+    return switch (term) {
+      case Local local -> read(local);
+      case Term.Literal literal -> Scalars.literal(literal.value());
+      case Term.Apply(Operator operator, Primitive result, List<Term> operands) ->
+          Operations.apply(
+              operator,
+              operands.get(operator.typedOperand()).type(),
+              result,
+              Lists.map(operands, this::term));
+      case Term.Load load -> load(load.pointer(), term(load.index()));
+      case Term.Query query ->
+          switch (query) {
+            case WORKER -> strand().field("worker");
+            case WORKERS -> of((long) split.linkage().workers());
+            case THREAD, BLOCK -> throw new IllegalArgumentException(query + " outside a grid");
+          };
+    };
+  }
+
+  /** A {@code bool} term that is about to be branched on, so may skip what does not matter. */
+  public Expression condition(Term term) {
+    if (term instanceof Term.Apply(Operator operator, Primitive _, List<Term> operands)) {
+      if (operator == Operator.NOT) {
+        return condition(operands.getFirst()).not();
+      } else if (operator == Operator.AND) {
+        return condition(operands.getFirst()).andThen(condition(operands.getLast()));
+      } else if (operator == Operator.OR) {
+        return condition(operands.getFirst()).orElse(condition(operands.getLast()));
+      }
+    }
+    return term(term);
+  }
+
+  public void block(List<Code> block) {
+    split.sequence(this, steps(block));
+  }
+
+  public void code(Code code) {
+    switch (code) {
+      case Code.Assign assign -> write(assign.target(), term(assign.value()));
+      case Code.Alias alias -> write(alias.target(), read(alias.source()));
+      case Code.Store store -> store(store.pointer(), term(store.index()), term(store.value()));
+      case Code.If branch -> branch(branch);
+      case Code.For loop -> count(loop);
+      case Code.While loop ->
+          method.repeatWhile(
+              condition(loop.condition()),
+              () -> {
+                block(loop.body());
+                poll();
+              });
+      case Code.Combine combine ->
+          block(
+              Lists.concat(
+                  Lists.<Local, Term, Code>zip(
+                      combine.fold().operands(), combine.values(), Code.Assign::new),
+                  combine.fold().step()));
+      case Code.Serial serial -> block(serial.body());
+      case Code.Check check -> services.check(check);
+      case Code.Allocate allocate -> services.allocate(allocate);
+      case Code.Table table -> write(table.target(), of(split.linkage().table(table)));
+      case Code.Mark mark -> write(mark.target(), services.blocks().invoke("mark"));
+      case Code.Release release -> services.release(release);
+      case Code.Call call -> services.call(call);
+      case Code.Launch launch ->
+          services.launch(
+              launch,
+              launch.kernel(),
+              Lists.concat(Lists.map(launch.ranges(), Code.Range::size), List.of(launch.work())));
+      case Code.GridLaunch launch ->
+          services.launch(launch, launch.kernel(), List.of(launch.blocks(), launch.threads()));
+      case Code.Atomic atomic -> new AtomicEmitter(this, atomic).emit();
+      case Code.Synchronise.PAUSE -> method.run(strand().invoke("pause"));
+      case Code.Synchronise.FENCE -> method.run(Expression.call(VarHandle.class, "fullFence"));
+      case Code.Synchronise.BARRIER -> throw new IllegalArgumentException("barrier outside a grid");
+      case Code.Shuffle _ -> throw new IllegalArgumentException("shuffle outside a grid");
+    }
+  }
+
+  Homes homes() {
+    return homes;
+  }
+
+  Split split() {
+    return split;
+  }
+
+  StrandEmitter services() {
+    return services;
+  }
+
+  List<Step> steps(List<Code> block) {
+    return Lists.map(
+        block, code -> new Step(split.weights().of(code), emitter -> emitter.code(code)));
+  }
+
+  private Expression load(Pointer pointer, Expression index) {
+    Primitive type = pointer.element();
+    if (split.linkage().isAddressable()) {
+      return Scalars.load(type, address(pointer, index));
+    }
+    Expression offset = Scalars.offset(type, index);
+    return Scalars.fromBits(
+        type, strand().field("session").invoke("load", read(pointer), offset, of(type.bytes())));
+  }
+
+  private void store(Pointer pointer, Expression index, Expression value) {
+    Primitive type = pointer.element();
+    if (split.linkage().isAddressable()) {
+      method.run(Scalars.store(type, address(pointer, index), value));
+    } else {
+      Expression offset = Scalars.offset(type, index);
+      Expression bits = Scalars.toWord(type, value);
+      method.run(
+          strand().field("session").invoke("store", read(pointer), offset, of(type.bytes()), bits));
+    }
+  }
+
+  private void branch(Code.If branch) {
+    Expression condition = condition(branch.condition());
+    if (branch.otherwise().isEmpty()) {
+      method.when(condition, () -> block(branch.then()));
+    } else {
+      method.branch(condition, () -> block(branch.then()), () -> block(branch.otherwise()));
+    }
+  }
+
+  /**
+   * An outer loop polls at each turn. An innermost one runs in strips on an {@code int} counter,
+   * which HotSpot unrolls best, and polls between them.
+   */
+  private void count(Code.For loop) {
+    Variable next = method.let(term(loop.from()));
+    Variable end = method.let(term(loop.to()));
+    boolean innermost =
+        !Usage.contains(
+            loop.body(), code -> code instanceof Code.For || code instanceof Code.While);
+    method.repeatWhile(
+        next.lessThan(end),
+        () -> {
+          if (innermost) {
+            strip(loop, next, end);
+          } else {
+            write(loop.index(), next);
+            block(loop.body());
+            method.set(next, next.plus(of(1L)));
+          }
+          poll();
+        });
+  }
+
+  private void strip(Code.For loop, Variable next, Variable end) {
+    Expression most = of(TURNS_BETWEEN_POLLS);
+    Variable turns =
+        method.let(
+            Operations.apply(
+                    Operator.MIN, Primitive.U64, Primitive.U64, List.of(end.minus(next), most))
+                .cast(int.class));
+    Variable turn = method.let(of(0));
+    method.repeatWhile(
+        turn.lessThan(turns),
+        () -> {
+          write(loop.index(), next.plus(turn.cast(long.class)));
+          block(loop.body());
+          method.set(turn, turn.plus(of(1)));
+        });
+    method.set(next, next.plus(turns.cast(long.class)));
+  }
+}

@@ -1,0 +1,71 @@
+package dev.jera.jit.execute;
+
+import dev.jera.diagnostic.Fault;
+import dev.jera.runtime.Failure;
+
+/** Scalar operations that are neither a JVM instruction nor a method of the JDK. */
+public final class Arithmetic {
+  private static final double TWO_TO_THE_63 = 0x1p63;
+
+  private Arithmetic() {}
+
+  public static float min(float a, float b) {
+    float least = Math.min(a, b);
+    return Float.isNaN(least) ? (Float.isNaN(a) ? b : a) : least;
+  }
+
+  public static double min(double a, double b) {
+    double least = Math.min(a, b);
+    return Double.isNaN(least) ? (Double.isNaN(a) ? b : a) : least;
+  }
+
+  public static float max(float a, float b) {
+    float greatest = Math.max(a, b);
+    return Float.isNaN(greatest) ? (Float.isNaN(a) ? b : a) : greatest;
+  }
+
+  public static double max(double a, double b) {
+    double greatest = Math.max(a, b);
+    return Double.isNaN(greatest) ? (Double.isNaN(a) ? b : a) : greatest;
+  }
+
+  public static int minUnsigned(int a, int b) {
+    return Integer.compareUnsigned(a, b) < 0 ? a : b;
+  }
+
+  public static long minUnsigned(long a, long b) {
+    return Long.compareUnsigned(a, b) < 0 ? a : b;
+  }
+
+  public static int maxUnsigned(int a, int b) {
+    return Integer.compareUnsigned(a, b) < 0 ? b : a;
+  }
+
+  public static long maxUnsigned(long a, long b) {
+    return Long.compareUnsigned(a, b) < 0 ? b : a;
+  }
+
+  /** Halves a large number, keeping its lowest bit so that it is rounded only once. */
+  public static float unsignedToFloat(long value) {
+    return value >= 0 ? (float) value : 2 * (float) ((value >>> 1) | (value & 1));
+  }
+
+  public static double unsignedToDouble(long value) {
+    return value >= 0 ? (double) value : 2 * (double) ((value >>> 1) | (value & 1));
+  }
+
+  public static long truncate(double value) {
+    return Double.isInfinite(value) ? 0 : (long) value;
+  }
+
+  public static long truncateUnsigned(double value) {
+    return value >= TWO_TO_THE_63 && value != Double.POSITIVE_INFINITY
+        ? (long) (value - TWO_TO_THE_63) + Long.MIN_VALUE
+        : truncate(value);
+  }
+
+  /** The failure of a check whose values are the strand's first words. */
+  public static Failure failure(Fault fault, Strand strand, int values) {
+    return new Failure.Check(fault, strand.copyWords(values));
+  }
+}

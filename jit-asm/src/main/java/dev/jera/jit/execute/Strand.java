@@ -1,0 +1,155 @@
+package dev.jera.jit.execute;
+
+import dev.jera.runtime.Failure;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
+/** One thread's part in one call: its blocks, its depth of recursion, and whether it must stop. */
+public final class Strand {
+  /** The stack that a call may take from the thread that it finds itself on. */
+  private static final long BORROWED_STACK = 192 << 10;
+
+  /** The stack that it may take in all, on a thread of its own. */
+  private static final long OWN_STACK = 512 << 20;
+
+  private static final int SPINS_BEFORE_YIELD = 1 << 10;
+  private static final long[] EMPTY = {};
+
+  /** Where the arguments and results of a routine are put, after {@link #reserve}. */
+  public long[] words = EMPTY;
+
+  public final Device.Session session;
+  public final Blocks blocks;
+
+  /** The number of this strand among those that share a kernel. */
+  public final long worker;
+
+  private final Thread caller;
+  private final boolean inKernel;
+  private volatile boolean abandoned;
+  private long depth;
+  private long allowedDepth = BORROWED_STACK;
+  private int pauses;
+
+  /** The strand of a call that the current thread makes. */
+  public Strand(Device.Session session) {
+    this(session, Thread.currentThread(), 0, false);
+  }
+
+  private Strand(Device.Session session, Thread caller, long worker, boolean inKernel) {
+    this.session = session;
+    this.blocks = new Blocks(session);
+    this.caller = caller;
+    this.worker = worker;
+    this.inKernel = inKernel;
+  }
+
+  /** A strand that runs boxes of a kernel that this one launches. */
+  public Strand helper(Device.Session helperSession, long number) {
+    var helper = new Strand(helperSession, caller, number, true);
+    if (number == 0) {
+      helper.depth = depth;
+      helper.allowedDepth = allowedDepth;
+    }
+    return helper;
+  }
+
+  public boolean isInKernel() {
+    return inKernel;
+  }
+
+  /** Runs the only box of a kernel, and frees the blocks that it leaves behind. */
+  public void runAlone(BoxCode code, long[] arguments, long[] box) {
+    long mark = blocks.mark();
+    code.run(this, arguments, box);
+    blocks.release(mark, words, 0);
+  }
+
+  /** Frees the strand's blocks and ends its session. */
+  public void close() {
+    blocks.releaseAll();
+    session.close();
+  }
+
+  /** Makes {@link #words} at least this long, forgetting its contents. */
+  public void reserve(int count) {
+    if (words.length < count) {
+      words = new long[count];
+    }
+  }
+
+  public void fillWords(long[] contents) {
+    words = contents.clone();
+  }
+
+  /** The first words, in an array of their own. */
+  public long[] copyWords(int count) {
+    return Arrays.copyOf(words, count);
+  }
+
+  /** Stops the strand if the call is interrupted or its work is no longer wanted. */
+  public void poll() {
+    if (abandoned || caller.isInterrupted()) {
+      throw new Failure.Interrupted();
+    }
+  }
+
+  /** Makes the next poll fail. Any thread may ask. */
+  public void abandon() {
+    abandoned = true;
+  }
+
+  /** One turn of a wait for another strand, which may itself be waiting for a core. */
+  public void pause() {
+    poll();
+    if (++pauses % SPINS_BEFORE_YIELD == 0) {
+      Thread.yield();
+    } else {
+      Thread.onSpinWait();
+    }
+  }
+
+  /** Notes a new stack frame, and says whether it fits. If not, call through {@link #descend}. */
+  public boolean enter(int frameBytes) {
+    poll();
+    depth += frameBytes;
+    return depth < allowedDepth;
+  }
+
+  public void leave(int frameBytes) {
+    depth -= frameBytes;
+  }
+
+  /** Runs a procedure on a thread with a deep stack, and waits for it. */
+  public void descend(Routine procedure) {
+    if (allowedDepth == OWN_STACK) {
+      throw tooDeep();
+    }
+    allowedDepth = OWN_STACK;
+    try {
+      CompletableFuture.runAsync(
+              () -> procedure.run(this, words),
+              Thread.ofPlatform().name("jera-deep").daemon().stackSize(2 * OWN_STACK)::start)
+          .join();
+    } catch (CompletionException stopped) {
+      throw unchecked(stopped.getCause() == null ? stopped : stopped.getCause());
+    } finally {
+      allowedDepth = BORROWED_STACK;
+    }
+  }
+
+  /** What the caller of an entry point should see for something that generated code threw. */
+  public static RuntimeException unchecked(Throwable thrown) {
+    return switch (thrown) {
+      case StackOverflowError _ -> tooDeep();
+      case RuntimeException exception -> exception;
+      case Error error -> throw error;
+      default -> new IllegalStateException(thrown);
+    };
+  }
+
+  private static Failure tooDeep() {
+    return new Failure.Exhausted("the program ran out of stack: its recursion is too deep");
+  }
+}

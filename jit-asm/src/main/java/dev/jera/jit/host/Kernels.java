@@ -1,0 +1,27 @@
+package dev.jera.jit.host;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Slot;
+import dev.jera.jit.emit.KernelSource;
+import dev.jera.jit.execute.Routine;
+import java.util.List;
+
+/**
+ * How a back end launches kernels. It is asked once for each, when the procedure around the kernel
+ * is first called; the kernel itself may never run. The routines take words as {@link
+ * dev.jera.jit.emit.Linkage.Launcher} says.
+ */
+public interface Kernels {
+  /** How many threads may share a CPU kernel. */
+  default int workers() {
+    return 1;
+  }
+
+  /** By default the calling thread runs the whole space as one box. */
+  default Routine launcher(KernelSource kernel) {
+    return new SerialLauncher(kernel);
+  }
+
+  /** The parameters are the slots that the body reads and does not write. */
+  Routine launcher(Code.GridLaunch launch, List<Slot> parameters);
+}
