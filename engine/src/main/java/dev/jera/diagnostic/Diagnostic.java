@@ -17,6 +17,8 @@ public record Diagnostic(Kind kind, Span span, String message, List<Note> notes)
     CONSUMPTION,
     DIFFERENTIATION,
     LIMIT,
+    /** A check that failed at run time. */
+    CHECK,
     WARNING
   }
 

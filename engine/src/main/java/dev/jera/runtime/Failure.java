@@ -1,5 +1,6 @@
 package dev.jera.runtime;
 
+import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Fault;
 
 /** A call stopped before its end. The API turns this into one of its own exceptions. */
@@ -23,6 +24,12 @@ public abstract sealed class Failure extends RuntimeException {
 
     public Fault fault() {
       return fault;
+    }
+
+    /** The message with its place and line of source, in the form of the compiler's errors. */
+    public String render() {
+      return new Diagnostic(Diagnostic.Kind.CHECK, fault.span(), String.valueOf(getMessage()))
+          .render();
     }
   }
 

@@ -10,10 +10,23 @@ public sealed interface Value {
 
   /** An array in row-major order, from the start of its buffer. */
   record Array(Primitive element, List<Long> shape, Buffer buffer) implements Value {
+    /** Whether one of the values has this very buffer. */
+    public boolean isAmong(List<Value> values) {
+      return values.stream()
+          .anyMatch(other -> other instanceof Array array && array.buffer == buffer);
+    }
+
     public long bytes() {
-      return shape.contains(0L)
-          ? 0
-          : shape.stream().reduce((long) element.bytes(), Math::multiplyExact);
+      return Math.multiplyExact(Elements.count(shape), element.bytes());
+    }
+  }
+
+  /** Frees the buffers of some values, but not those that they share with others. */
+  static void close(List<Value> values, List<Value> kept) {
+    for (Value value : values) {
+      if (value instanceof Array array && !array.isAmong(kept)) {
+        array.buffer().close();
+      }
     }
   }
 }

@@ -1,0 +1,68 @@
+package dev.jera.cli.testing;
+
+import dev.jera.cli.data.Data;
+import dev.jera.cli.data.DataReader;
+import dev.jera.cli.data.Input;
+import dev.jera.pipeline.Compiled;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.nio.file.FileVisitOption;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * What the test blocks of one program say.
+ *
+ * @param rejection a pattern for the error, if the program must not compile
+ * @param warnings patterns that the compiler's warnings must match
+ * @param properties entry points that must give {@code true} for every argument
+ */
+public record TestFile(
+    Path path,
+    List<String> tags,
+    Optional<String> rejection,
+    List<String> warnings,
+    List<TestCase> cases,
+    List<String> properties) {
+  public static TestFile read(Path path) throws IOException {
+    return new BlockParser(path).parse(Files.readString(path));
+  }
+
+  /** The programs that the paths name: files, and the {@code .fut} files under directories. */
+  public static List<Path> find(List<Path> paths) throws IOException {
+    var found = new ArrayList<Path>();
+    for (Path path : paths) {
+      try (Stream<Path> files = Files.walk(path, FileVisitOption.FOLLOW_LINKS)) {
+        files
+            .filter(file -> file.equals(path) || file.toString().endsWith(".fut"))
+            .filter(Files::isRegularFile)
+            .sorted()
+            .forEach(found::add);
+      }
+    }
+    return found;
+  }
+
+  /** The tags that leave a file or a case out on a back end. */
+  public static List<String> excludedOn(String backend) {
+    return List.of("disable", "no_" + backend);
+  }
+
+  /** The values of a case, from its own text, a file, or a script that calls the program. */
+  public List<Data> load(TestCase.Values values, Compiled program, Arena arena) throws IOException {
+    Path file = values.isFile() ? path.resolveSibling(values.text()) : path;
+    if (values.notation() == TestCase.Notation.SCRIPT) {
+      String script = values.isFile() ? Files.readString(file) : values.text();
+      return new Script(script, path, program, arena).run();
+    }
+    var reader =
+        new DataReader(
+            values.isFile() ? Input.ofFile(file, arena) : Input.ofText("values", values.text()),
+            arena);
+    return values.notation() == TestCase.Notation.RANDOM ? reader.allOrRandom() : reader.all();
+  }
+}

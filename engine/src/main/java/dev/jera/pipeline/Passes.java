@@ -1,0 +1,42 @@
+package dev.jera.pipeline;
+
+import dev.jera.core.CoreProgram;
+import dev.jera.core.Stage;
+import dev.jera.core.Target;
+import dev.jera.diagnostic.Diagnostic;
+import dev.jera.diagnostic.Source;
+import dev.jera.extract.Extraction;
+import dev.jera.imp.ImperativeProgram;
+import dev.jera.lower.Linker;
+import dev.jera.lower.multicore.MulticoreHost;
+import dev.jera.ownership.Ownership;
+import dev.jera.runtime.Failure;
+import java.util.function.Consumer;
+
+/** Every pass, in order. {@code jera dump} knows each by the name that it has here. */
+final class Passes {
+  private Passes() {}
+
+  /** From text to a core program that any back end can take. */
+  static Runner.Core front(
+      Runner runner, Source root, Loader loader, Request request, Consumer<Diagnostic> warnings) {
+    return runner.core(
+        "elaborate",
+        () -> {
+          throw new Failure.Unavailable("the front end is not in the pipeline yet");
+        });
+  }
+
+  /** The interpreter is the oracle for the other passes, so it runs before them. */
+  static CoreProgram interpreted(Runner.Core front) {
+    return front.then("ownership", Ownership::run).program();
+  }
+
+  static ImperativeProgram compiled(Runner.Core front, Target target) {
+    return front
+        .then("extract", Stage.EXTRACTED, program -> Extraction.run(program, target))
+        .then("ownership", Ownership::run)
+        .lower("lower", program -> Linker.lower(program, target, new MulticoreHost()))
+        .program();
+  }
+}

@@ -1,0 +1,75 @@
+package dev.jera.runtime;
+
+import dev.jera.core.ValueType;
+import dev.jera.util.Lists;
+import java.util.List;
+import java.util.function.Function;
+
+/** How the types of entry points are written for users. */
+public final class Types {
+  private Types() {}
+
+  /** A type without the names that only abbreviate it. */
+  public static ValueType visible(ValueType type) {
+    return type instanceof ValueType.Named named && !named.isAbstract()
+        ? visible(named.structure())
+        : type;
+  }
+
+  /** As the program writes it. */
+  public static String declared(ValueType type) {
+    return write(type, Detail.SIZES);
+  }
+
+  /** As the program writes it, but without sizes. */
+  public static String name(ValueType type) {
+    return write(type, Detail.NAMES);
+  }
+
+  /** Text that is the same for two types if a value of one is a value of the other. */
+  public static String identity(ValueType type) {
+    return write(type, Detail.STRUCTURE);
+  }
+
+  private enum Detail {
+    SIZES,
+    NAMES,
+    STRUCTURE
+  }
+
+  private static String write(ValueType type, Detail detail) {
+    return switch (type) {
+      case ValueType.Scalar scalar -> scalar.primitive().toString();
+      case ValueType.Array array ->
+          "[" + (detail == Detail.SIZES ? array.size() : "") + "]" + atom(array.row(), detail);
+      case ValueType.Product tuple when tuple.isTuple() ->
+          "(" + join(", ", tuple.fields(), field -> write(field.type(), detail)) + ")";
+      case ValueType.Product product ->
+          "{"
+              + join(
+                  ", ",
+                  product.fields(),
+                  field -> field.name() + ": " + write(field.type(), detail))
+              + "}";
+      case ValueType.Sum sum ->
+          join(
+              " | ",
+              sum.constructors(),
+              variant ->
+                  "#" + variant.name() + join("", variant.payload(), t -> " " + atom(t, detail)));
+      case ValueType.Named named when detail != Detail.STRUCTURE -> named.name();
+      case ValueType.Named named when named.isAbstract() ->
+          "(" + named.name() + " = " + write(named.structure(), detail) + ")";
+      case ValueType.Named named -> write(named.structure(), detail);
+    };
+  }
+
+  private static String atom(ValueType type, Detail detail) {
+    ValueType shown = detail == Detail.STRUCTURE ? visible(type) : type;
+    return shown instanceof ValueType.Sum ? "(" + write(shown, detail) + ")" : write(shown, detail);
+  }
+
+  private static <T> String join(String separator, List<T> items, Function<T, String> write) {
+    return String.join(separator, Lists.map(items, write));
+  }
+}
