@@ -18,14 +18,20 @@ import java.util.function.Consumer;
 public record KernelSource(Linkage linkage, Code.Launch launch, List<Slot> parameters) {
   /** The kernel as scalar code, split as far as it needs. */
   public BoxCode scalar() {
+    return scalar(launch.body(), Foreign.NONE);
+  }
+
+  /** The same for another body, which takes no more from the host. */
+  public BoxCode scalar(List<Code> body, Foreign foreign) {
     String name = launch.kernel().name();
     return Split.emit(
             linkage,
+            foreign,
             name,
             () -> linkage.assembly().method(name, BoxCode.class),
             emitter -> {
               receive(emitter);
-              emitter.block(launch.body());
+              emitter.block(body);
             })
         .load();
   }
@@ -37,7 +43,7 @@ public record KernelSource(Linkage linkage, Code.Launch launch, List<Slot> param
   public Optional<BoxCode> variant(String suffix, Consumer<ScalarEmitter> body) {
     String name = launch.kernel().name() + "_" + suffix;
     MethodBuilder<BoxCode> method = linkage.assembly().method(name, BoxCode.class);
-    Split.whole(linkage, name)
+    Split.whole(linkage, Foreign.NONE, name)
         .begin(method, ((Consumer<ScalarEmitter>) this::receive).andThen(body));
     return method.fits() ? Optional.of(method.load()) : Optional.empty();
   }

@@ -23,7 +23,11 @@ public final class ProcedureEmitter {
             Routine.class,
             methods ->
                 Split.emit(
-                    linkage, procedure.name(), methods, emitter -> emit(emitter, procedure)));
+                    linkage,
+                    Foreign.NONE,
+                    procedure.name(),
+                    methods,
+                    emitter -> emit(emitter, procedure)));
   }
 
   /** About how much stack one call takes while it is interpreted, which is when it takes most. */

@@ -29,6 +29,7 @@ final class Split {
   private static final int PART_WEIGHT = 12;
 
   private final Linkage linkage;
+  private final Foreign foreign;
   private final String name;
   private final Weights weights;
   private final long budget;
@@ -38,31 +39,33 @@ final class Split {
   private boolean rehearsing;
   private boolean fits = true;
 
-  private Split(Linkage linkage, String name, Weights weights, long budget) {
+  private Split(Linkage linkage, Foreign foreign, String name, Weights weights, long budget) {
     this.linkage = linkage;
+    this.foreign = foreign;
     this.name = name;
     this.weights = weights;
     this.budget = budget;
   }
 
   /** Puts everything into one method, however large. */
-  static Split whole(Linkage linkage, String name) {
-    return new Split(linkage, name, new Weights(), Long.MAX_VALUE);
+  static Split whole(Linkage linkage, Foreign foreign, String name) {
+    return new Split(linkage, foreign, name, new Weights(), Long.MAX_VALUE);
   }
 
   /** Emits a body, and gives the method that begins it. */
   static <T> MethodBuilder<T> emit(
       Linkage linkage,
+      Foreign foreign,
       String name,
       Supplier<MethodBuilder<T>> methods,
       Consumer<ScalarEmitter> body) {
-    Split split = whole(linkage, name);
+    Split split = whole(linkage, foreign, name);
     MethodBuilder<T> method = split.begin(methods.get(), body);
     for (long budget = FIRST_BUDGET; !(split.fits && method.fits()); budget /= 2) {
       if (budget < FIRST_BUDGET / 16) {
         throw new IllegalStateException("a statement of " + name + " fills a method");
       }
-      split = new Split(linkage, name, split.weights, budget);
+      split = new Split(linkage, foreign, name, split.weights, budget);
       split.rehearse(methods.get(), body);
       method = split.begin(methods.get(), body);
     }
@@ -86,6 +89,10 @@ final class Split {
   /** A kernel has its own copies of the globals that it reads. */
   boolean isKernel() {
     return isKernel;
+  }
+
+  Foreign foreign() {
+    return foreign;
   }
 
   Weights weights() {

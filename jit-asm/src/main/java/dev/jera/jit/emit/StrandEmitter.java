@@ -69,6 +69,9 @@ final class StrandEmitter {
   }
 
   void call(Code.Call call) {
+    if (split.foreign().emit(emitter, call)) {
+      return;
+    }
     MethodBuilder<?> method = emitter.method();
     Expression strand = emitter.strand();
     Expression procedure = split.linkage().procedure(call.procedure());
