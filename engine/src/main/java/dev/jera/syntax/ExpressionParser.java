@@ -291,12 +291,15 @@ final class ExpressionParser {
   private Expression application() {
     Token first = in.peek();
     Expression function = atom();
-    if (!atAtom()) {
+    if (!atAtom() && !in.at("\\")) {
       return function;
     }
     List<Expression> arguments = new ArrayList<>();
     while (atAtom()) {
       arguments.add(atom());
+    }
+    if (in.at("\\")) {
+      arguments.add(lambda());
     }
     Span span = in.from(first.span());
     return first.kind() == Kind.CONSTRUCTOR

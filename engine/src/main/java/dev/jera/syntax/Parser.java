@@ -181,7 +181,7 @@ public final class Parser {
     QualifiedName name = in.qualifiedName();
     List<TypeParameter> parameters = types.parameters();
     in.expect("=");
-    TypeExpression definition = types.term();
+    TypeExpression definition = types.type();
     return refined(
         new ModuleTypeExpression.Refinement(
             in.from(base.span()), base, name, parameters, definition));
