@@ -4,7 +4,7 @@ import static dev.jera.jit.bytecode.Expression.call;
 import static dev.jera.jit.bytecode.Expression.of;
 
 import dev.jera.jit.bytecode.Expression;
-import dev.jera.jit.execute.Arithmetic;
+import dev.jera.jit.execute.Intrinsics;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import java.util.List;
@@ -114,8 +114,8 @@ public final class Operations {
 
   private static Expression extreme(String name, Primitive type, Expression a, Expression b) {
     return usesSignBit(type)
-        ? call(Arithmetic.class, name + "Unsigned", a, b)
-        : call(type.isFloat() ? Arithmetic.class : Math.class, name, a, b);
+        ? call(Intrinsics.class, name + "Unsigned", a, b)
+        : call(type.isFloat() ? Intrinsics.class : Math.class, name, a, b);
   }
 
   private static Expression multiplyHigh(Primitive type, Expression a, Expression b) {
@@ -145,8 +145,11 @@ public final class Operations {
       return toFloat(from, to, value);
     }
     if (from.isFloat()) {
-      String method = to == Primitive.U64 ? "truncateUnsigned" : "truncate";
-      return Scalars.fromBits(to, call(Arithmetic.class, method, value.cast(double.class)));
+      String method =
+          to == Primitive.U64
+              ? "truncateUnsigned"
+              : isLong(to) || to == Primitive.U32 ? "truncate" : "truncateToInt";
+      return Scalars.fromBits(to, call(Intrinsics.class, method, value.cast(double.class)));
     }
     return isLong(to) ? Scalars.toWord(from, value) : Scalars.fromBits(to, value);
   }
@@ -154,7 +157,7 @@ public final class Operations {
   private static Expression toFloat(Primitive from, Primitive to, Expression value) {
     if (from == Primitive.U64) {
       return call(
-          Arithmetic.class, to == Primitive.F32 ? "unsignedToFloat" : "unsignedToDouble", value);
+          Intrinsics.class, to == Primitive.F32 ? "unsignedToFloat" : "unsignedToDouble", value);
     }
     return (from == Primitive.U32 ? Scalars.toWord(from, value) : value).cast(Scalars.carrier(to));
   }

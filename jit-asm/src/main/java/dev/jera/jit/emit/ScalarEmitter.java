@@ -22,6 +22,9 @@ public final class ScalarEmitter {
   /** How many turns an innermost loop takes between polls. */
   private static final long TURNS_BETWEEN_POLLS = 1 << 20;
 
+  /** No address has other bits. Saying so lets HotSpot drop most of a segment's bounds checks. */
+  private static final long ADDRESS_BITS = (1L << 60) - 1;
+
   private final Split split;
   private final MethodBuilder<?> method;
   private final Homes homes;
@@ -53,7 +56,7 @@ public final class ScalarEmitter {
 
   /** Where an element is, as an offset into {@link dev.jera.jit.execute.Memory#ALL}. */
   public Expression address(Pointer pointer, Expression index) {
-    return read(pointer).plus(Scalars.offset(pointer.element(), index));
+    return read(pointer).and(of(ADDRESS_BITS)).plus(Scalars.offset(pointer.element(), index));
   }
 
   /** Lets the call be interrupted here. Every loop that can run for long needs it. */

@@ -8,8 +8,8 @@ import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.bytecode.MethodBuilder;
-import dev.jera.jit.execute.Arithmetic;
 import dev.jera.jit.execute.Blocks;
+import dev.jera.jit.execute.Intrinsics;
 import dev.jera.jit.execute.Routine;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
@@ -47,7 +47,7 @@ final class StrandEmitter {
           Expression fault = method.constant(Fault.class, check.fault());
           Expression count = of(check.values().size());
           method.raise(
-              Expression.call(Arithmetic.class, "failure", fault, emitter.strand(), count));
+              Expression.call(Intrinsics.class, "failure", fault, emitter.strand(), count));
         });
   }
 

@@ -26,28 +26,28 @@ public final class Strand {
   public final long worker;
 
   private final Thread caller;
-  private final boolean inKernel;
-  private volatile boolean abandoned;
+  private final Cutoff cutoff;
+  private long box;
   private long depth;
   private long allowedDepth = BORROWED_STACK;
   private int pauses;
 
   /** The strand of a call that the current thread makes. */
   public Strand(Device.Session session) {
-    this(session, Thread.currentThread(), 0, false);
+    this(session, Thread.currentThread(), 0, Cutoff.NEVER);
   }
 
-  private Strand(Device.Session session, Thread caller, long worker, boolean inKernel) {
+  private Strand(Device.Session session, Thread caller, long worker, Cutoff cutoff) {
     this.session = session;
     this.blocks = new Blocks(session);
     this.caller = caller;
     this.worker = worker;
-    this.inKernel = inKernel;
+    this.cutoff = cutoff;
   }
 
   /** A strand that runs boxes of a kernel that this one launches. */
-  public Strand helper(Device.Session helperSession, long number) {
-    var helper = new Strand(helperSession, caller, number, true);
+  public Strand helper(Device.Session helperSession, long number, Cutoff shared) {
+    var helper = new Strand(helperSession, caller, number, shared);
     if (number == 0) {
       helper.depth = depth;
       helper.allowedDepth = allowedDepth;
@@ -55,14 +55,21 @@ public final class Strand {
     return helper;
   }
 
-  public boolean isInKernel() {
-    return inKernel;
+  /** Whether other threads are running the same kernel. */
+  public boolean isHelper() {
+    return !cutoff.equals(Cutoff.NEVER);
   }
 
-  /** Runs the only box of a kernel, and frees the blocks that it leaves behind. */
-  public void runAlone(BoxCode code, long[] arguments, long[] box) {
+  /** Notes which box a helper is about to run. */
+  public void beginBox(long number) {
+    box = number;
+    poll();
+  }
+
+  /** Runs a box, and frees the blocks that it leaves behind. */
+  public void run(BoxCode code, long[] arguments, long[] ends) {
     long mark = blocks.mark();
-    code.run(this, arguments, box);
+    code.run(this, arguments, ends);
     blocks.release(mark, words, 0);
   }
 
@@ -90,19 +97,17 @@ public final class Strand {
 
   /** Stops the strand if the call is interrupted or its work is no longer wanted. */
   public void poll() {
-    if (abandoned || caller.isInterrupted()) {
+    if (cutoff.excludes(box) || caller.isInterrupted()) {
       throw new Failure.Interrupted();
     }
-  }
-
-  /** Makes the next poll fail. Any thread may ask. */
-  public void abandon() {
-    abandoned = true;
   }
 
   /** One turn of a wait for another strand, which may itself be waiting for a core. */
   public void pause() {
     poll();
+    if (cutoff.isSet()) {
+      throw new Failure.Interrupted();
+    }
     if (++pauses % SPINS_BEFORE_YIELD == 0) {
       Thread.yield();
     } else {

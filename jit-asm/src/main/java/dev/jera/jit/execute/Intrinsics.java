@@ -4,10 +4,10 @@ import dev.jera.diagnostic.Fault;
 import dev.jera.runtime.Failure;
 
 /** Scalar operations that are neither a JVM instruction nor a method of the JDK. */
-public final class Arithmetic {
+public final class Intrinsics {
   private static final double TWO_TO_THE_63 = 0x1p63;
 
-  private Arithmetic() {}
+  private Intrinsics() {}
 
   public static float min(float a, float b) {
     float least = Math.min(a, b);
@@ -54,13 +54,17 @@ public final class Arithmetic {
     return value >= 0 ? (double) value : 2 * (double) ((value >>> 1) | (value & 1));
   }
 
+  public static int truncateToInt(double value) {
+    return Double.isInfinite(value) ? 0 : (int) value;
+  }
+
   public static long truncate(double value) {
     return Double.isInfinite(value) ? 0 : (long) value;
   }
 
   public static long truncateUnsigned(double value) {
     return value >= TWO_TO_THE_63 && value != Double.POSITIVE_INFINITY
-        ? (long) (value - TWO_TO_THE_63) + Long.MIN_VALUE
+        ? (long) (value - TWO_TO_THE_63) | Long.MIN_VALUE
         : truncate(value);
   }
 

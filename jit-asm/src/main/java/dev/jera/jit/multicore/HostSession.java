@@ -1,0 +1,94 @@
+package dev.jera.jit.multicore;
+
+import dev.jera.jit.execute.Device;
+import dev.jera.jit.execute.Memory;
+import dev.jera.runtime.Buffer;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+
+/** One strand's access to host memory. It keeps small blocks that it frees, and needs no lock. */
+final class HostSession implements Device.Session {
+  private static final long LARGEST_KEPT = 64 << 10;
+  private static final int MOST_KEPT_BYTES = 1 << 20;
+  private static final long[] NONE = {};
+
+  private final HostMemory memory;
+
+  /** For each size class a list of blocks, or 0. Each block begins with the address of the next. */
+  private long[] kept = NONE;
+
+  private long keptBytes;
+
+  HostSession(HostMemory memory) {
+    this.memory = memory;
+  }
+
+  @Override
+  public long take(long bytes) {
+    if (bytes > LARGEST_KEPT) {
+      return memory.take(bytes);
+    }
+    int sizeClass = Pool.sizeClass(bytes);
+    if (sizeClass >= kept.length || kept[sizeClass] == 0) {
+      return memory.take(Pool.capacity(sizeClass));
+    }
+    long block = kept[sizeClass];
+    kept[sizeClass] = Memory.ALL.get(ValueLayout.JAVA_LONG, block);
+    Memory.ALL.set(ValueLayout.JAVA_LONG, block, 0);
+    keptBytes -= Pool.capacity(sizeClass);
+    return block;
+  }
+
+  @Override
+  public void give(long block, long bytes) {
+    if (bytes > LARGEST_KEPT || keptBytes >= MOST_KEPT_BYTES) {
+      memory.give(block, charged(bytes));
+      return;
+    }
+    if (kept.length == 0) {
+      kept = new long[Pool.sizeClass(LARGEST_KEPT) + 1];
+    }
+    int sizeClass = Pool.sizeClass(bytes);
+    Memory.ALL.set(ValueLayout.JAVA_LONG, block, kept[sizeClass]);
+    kept[sizeClass] = block;
+    keptBytes += Pool.capacity(sizeClass);
+  }
+
+  @Override
+  public Buffer export(long block, long bytes) {
+    return memory.own(block, charged(bytes));
+  }
+
+  @Override
+  public void copy(long from, long to, long bytes) {
+    MemorySegment.copy(Memory.ALL, from, Memory.ALL, to, bytes);
+  }
+
+  @Override
+  public long load(long block, long offset, int bytes) {
+    throw new UnsupportedOperationException("host memory is read by address");
+  }
+
+  @Override
+  public void store(long block, long offset, int bytes, long bits) {
+    throw new UnsupportedOperationException("host memory is written by address");
+  }
+
+  @Override
+  public void finish() {}
+
+  @Override
+  public void close() {
+    for (int sizeClass = 0; keptBytes > 0; sizeClass++) {
+      long bytes = Pool.capacity(sizeClass);
+      while (kept[sizeClass] != 0) {
+        memory.give(take(bytes), bytes);
+      }
+    }
+  }
+
+  /** A block that may be kept counts as its whole class, whatever it is used for next. */
+  private static long charged(long bytes) {
+    return bytes > LARGEST_KEPT ? bytes : Pool.capacity(Pool.sizeClass(bytes));
+  }
+}

@@ -1,0 +1,93 @@
+package dev.jera.jit.multicore;
+
+import com.sun.management.HotSpotDiagnosticMXBean;
+import dev.jera.core.Target;
+import dev.jera.imp.Code;
+import dev.jera.imp.ImperativeProgram;
+import dev.jera.imp.Slot;
+import dev.jera.jit.emit.KernelSource;
+import dev.jera.jit.execute.BoxCode;
+import dev.jera.jit.execute.Device;
+import dev.jera.jit.execute.Routine;
+import dev.jera.jit.host.HostProgram;
+import dev.jera.jit.host.Kernels;
+import dev.jera.runtime.Executable;
+import dev.jera.runtime.Provider;
+import dev.jera.runtime.Settings;
+import java.lang.management.ManagementFactory;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The back end that needs only a JDK. */
+public final class MulticoreProvider implements Provider {
+  public MulticoreProvider() {}
+
+  @Override
+  public String name() {
+    return "multicore";
+  }
+
+  @Override
+  public Machine open(Settings settings) {
+    return new Processor(settings);
+  }
+
+  private record Processor(Settings settings) implements Machine {
+    @Override
+    public Target target() {
+      return Target.cpu(Features.HAS_FMA);
+    }
+
+    @Override
+    public Executable compile(ImperativeProgram program) {
+      var memory = new HostMemory(settings.memoryLimit());
+      return new HostProgram(program, memory, new Sites(memory, settings, false));
+    }
+
+    @Override
+    public SequencedMap<String, Supplier<String>> stages(ImperativeProgram program) {
+      var memory = new HostMemory(settings.memoryLimit());
+      var stages = new LinkedHashMap<String, Supplier<String>>();
+      stages.put("kernels", () -> KernelVersions.report(program));
+      stages.put(
+          "bytecode",
+          () -> HostProgram.disassemble(program, memory, new Sites(memory, settings, true)));
+      return stages;
+    }
+  }
+
+  /** Unless eager, a kernel is generated when it is first launched. */
+  private record Sites(Device device, Settings settings, boolean eager) implements Kernels {
+    @Override
+    public int workers() {
+      return settings.threads();
+    }
+
+    @Override
+    public Routine launcher(KernelSource kernel) {
+      Function<long[], BoxCode> versions =
+          new Specialisations(kernel, source -> KernelVersions.compile(source, settings));
+      if (eager) {
+        var _ = KernelVersions.compile(kernel, settings);
+      }
+      return new LaunchSite(kernel, versions, device, settings);
+    }
+
+    @Override
+    public Routine launcher(Code.GridLaunch launch, List<Slot> parameters) {
+      throw new IllegalArgumentException("a CPU has no grid for " + launch.kernel().name());
+    }
+  }
+
+  /** Without the instruction, {@link Math#fma} is hundreds of times slower than two operations. */
+  private static final class Features {
+    static final boolean HAS_FMA =
+        Boolean.parseBoolean(
+            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
+                .getVMOption("UseFMA")
+                .getValue());
+  }
+}

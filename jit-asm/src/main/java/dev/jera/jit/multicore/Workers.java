@@ -1,0 +1,117 @@
+package dev.jera.jit.multicore;
+
+import dev.jera.util.Lists;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Daemon threads that help with every program's kernels. They start when first wanted. A launch
+ * never depends on them: its own thread can run all of its boxes.
+ */
+final class Workers {
+  static final Workers SHARED = new Workers();
+
+  private final AtomicReference<List<Job>> jobs = new AtomicReference<>(List.of());
+  private volatile List<Worker> workers = List.of();
+
+  void offer(Job job) {
+    int wanted = job.helpersWanted();
+    if (workers.size() < wanted) {
+      hire(wanted);
+    }
+    jobs.updateAndGet(open -> Lists.concat(open, List.of(job)));
+    List<Worker> all = workers;
+    for (int i = 0; i < all.size() && wanted > 0; i++) {
+      if (all.get(i).rouse()) {
+        wanted--;
+      }
+    }
+  }
+
+  void withdraw(Job job) {
+    jobs.updateAndGet(open -> Lists.filter(open, other -> !other.equals(job)));
+  }
+
+  private synchronized void hire(int count) {
+    while (workers.size() < count) {
+      var worker = new Worker(workers.size() + 1);
+      worker.thread.start();
+      workers = Lists.concat(workers, List.of(worker));
+    }
+  }
+
+  private @Nullable Job needy() {
+    for (Job job : jobs.get()) {
+      if (job.helpersWanted() > 0) {
+        return job;
+      }
+    }
+    return null;
+  }
+
+  private final class Worker {
+    private final int number;
+    private final Thread thread;
+    private final AtomicBoolean parked = new AtomicBoolean();
+    private volatile boolean busy;
+
+    Worker(int number) {
+      this.number = number;
+      this.thread =
+          Thread.ofPlatform()
+              .name("jera-worker-" + number)
+              .daemon()
+              .inheritInheritableThreadLocals(false)
+              .unstarted(this::serve);
+      thread.setContextClassLoader(null);
+    }
+
+    /** Wakes the worker if it sleeps, and says whether it is free to help. */
+    boolean rouse() {
+      if (parked.get() && parked.getAndSet(false)) {
+        LockSupport.unpark(thread);
+        return true;
+      }
+      return !busy;
+    }
+
+    private void serve() {
+      while (true) {
+        var spinner = new Spinner();
+        while (!helpOnce()) {
+          if (!spinner.spin()) {
+            sleep();
+            break;
+          }
+        }
+      }
+    }
+
+    /** A method of its own, so that no frame of an idle worker keeps a program alive. */
+    private boolean helpOnce() {
+      Job job = needy();
+      if (job == null) {
+        return false;
+      }
+      busy = true;
+      job.help(number);
+      busy = false;
+      return true;
+    }
+
+    private void sleep() {
+      parked.set(true);
+      if (needy() == null) {
+        while (parked.get()) {
+          // An interrupt would otherwise end every park at once.
+          var _ = Thread.interrupted();
+          LockSupport.park(this);
+        }
+      }
+      parked.set(false);
+    }
+  }
+}
