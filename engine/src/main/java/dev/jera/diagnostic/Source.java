@@ -7,9 +7,20 @@ import java.util.stream.IntStream;
 public final class Source {
   private final String name;
   private final String text;
+  private final boolean builtIn;
   private final int[] lineStarts;
 
   public Source(String name, String text) {
+    this(name, text, false);
+  }
+
+  /** A file of the prelude, which is trusted, and whose failures are reported at their callers. */
+  public static Source builtIn(String name, String text) {
+    return new Source(name, text, true);
+  }
+
+  private Source(String name, String text, boolean builtIn) {
+    this.builtIn = builtIn;
     this.name = name;
     this.text = text;
     this.lineStarts =
@@ -20,6 +31,10 @@ public final class Source {
 
   public String name() {
     return name;
+  }
+
+  public boolean isBuiltIn() {
+    return builtIn;
   }
 
   public String text() {
