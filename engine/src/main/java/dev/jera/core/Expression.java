@@ -95,6 +95,13 @@ public sealed interface Expression {
       return statements.stream().anyMatch(statement -> statement.expression() instanceof Prefix);
     }
 
+    /** The arrays that the sinks write into. */
+    public List<Variable> destinations() {
+      return Lists.flatMap(
+          sinks,
+          sink -> sink instanceof Sink.Scatter scatter ? scatter.bins().arrays() : List.of());
+    }
+
     public Parallel at(Level newLevel) {
       return new Parallel(newLevel, axes, statements, sinks, origin);
     }

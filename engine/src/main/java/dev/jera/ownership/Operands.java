@@ -25,10 +25,7 @@ final class Operands {
       case Loop loop -> loop.initial();
       case Call call -> call.arguments();
       case Accumulate accumulate -> List.copyOf(accumulate.bins().arrays());
-      case Parallel parallel ->
-          Lists.flatMap(
-              parallel.sinks(),
-              sink -> sink instanceof Sink.Scatter scatter ? scatter.bins().arrays() : List.of());
+      case Parallel parallel -> List.copyOf(parallel.destinations());
       default -> List.of();
     };
   }

@@ -9,6 +9,7 @@ import dev.jera.extract.Extraction;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.lower.Linker;
 import dev.jera.lower.multicore.MulticoreHost;
+import dev.jera.optimise.Optimiser;
 import dev.jera.ownership.Ownership;
 import dev.jera.runtime.Failure;
 import java.util.function.Consumer;
@@ -34,6 +35,8 @@ final class Passes {
 
   static ImperativeProgram compiled(Runner.Core front, Target target) {
     return front
+        .then("inline", program -> Optimiser.inline(program, target))
+        .then("fuse", Optimiser::fuse)
         .then("extract", Stage.EXTRACTED, program -> Extraction.run(program, target))
         .then("ownership", Ownership::run)
         .lower("lower", program -> Linker.lower(program, target, new MulticoreHost()))

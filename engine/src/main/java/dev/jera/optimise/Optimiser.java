@@ -1,0 +1,95 @@
+package dev.jera.optimise;
+
+import dev.jera.core.CoreProgram;
+import dev.jera.core.Definition;
+import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Target;
+import dev.jera.optimise.analysis.Effects;
+import dev.jera.optimise.analysis.Statements;
+import dev.jera.optimise.fuse.Merging;
+import dev.jera.optimise.fuse.Pulling;
+import dev.jera.optimise.fuse.ScanTotals;
+import dev.jera.optimise.simplify.DeadCode;
+import dev.jera.optimise.simplify.Simplifier;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** The optimisation passes, and the order in which each repeats its steps. */
+public final class Optimiser {
+  /** Each round of simplification or fusion can enable another; this many nearly always do. */
+  private static final int SIMPLIFICATION_ROUNDS = 4;
+
+  private static final int FUSION_ROUNDS = 6;
+
+  private final Effects effects;
+
+  private Optimiser(CoreProgram program) {
+    this.effects = new Effects(program);
+  }
+
+  /** Inlines and simplifies. On a grid, kernels keep no calls but recursive ones. */
+  public static CoreProgram inline(CoreProgram program, Target target) {
+    var optimiser = new Optimiser(program);
+    return CallGraph.prune(Inliner.run(program, target.isGrid(), optimiser::settle));
+  }
+
+  /** Fuses a program that has been simplified, and leaves it so. */
+  public static CoreProgram fuse(CoreProgram program) {
+    return CallGraph.prune(program.map(new Optimiser(program)::fuse));
+  }
+
+  /** One round of simplification, which may run at any stage before the ownership pass. */
+  public static CoreProgram simplify(CoreProgram program) {
+    return program.map(new Optimiser(program)::simplify);
+  }
+
+  private Definition simplify(Definition definition) {
+    return DeadCode.run(Simplifier.run(definition, effects), effects);
+  }
+
+  /** Simplifies until that stops making a difference in size. */
+  private Definition settle(Definition definition) {
+    Definition current = simplify(definition);
+    int before = -1;
+    for (int round = 1; round < SIMPLIFICATION_ROUNDS; round++) {
+      int size = Statements.count(current.body().statements());
+      if (size == before || size == 0) {
+        break;
+      }
+      before = size;
+      current = simplify(current);
+    }
+    return current;
+  }
+
+  private Definition fuse(Definition definition) {
+    Definition current = step(definition, one -> Hoisting.run(one, false));
+    if (!Statements.contain(current.body().statements(), Parallel.class::isInstance)) {
+      return step(current, Sinking::run);
+    }
+    current = step(current, ScanTotals::run);
+    for (int round = 0; round < FUSION_ROUNDS; round++) {
+      Definition before = current;
+      current = step(current, one -> Pulling.run(one, effects));
+      current = step(current, Merging::vertically);
+      current = step(current, Sinking::run);
+      if (isSame(current, before)) {
+        current = step(current, Merging::horizontally);
+      }
+      if (isSame(current, before)) {
+        break;
+      }
+    }
+    return step(current, one -> Hoisting.run(one, true));
+  }
+
+  /** Runs a step, and cleans up if it found something to do. */
+  private Definition step(Definition definition, Function<Definition, Optional<Definition>> step) {
+    return step.apply(definition).map(this::simplify).orElse(definition);
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Steps that change nothing keep the very definition.
+  private static boolean isSame(Definition first, Definition second) {
+    return first == second;
+  }
+}

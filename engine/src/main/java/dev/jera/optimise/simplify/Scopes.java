@@ -1,0 +1,175 @@
+package dev.jera.optimise.simplify;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Builder;
+import dev.jera.core.Expression;
+import dev.jera.core.Expression.Operation;
+import dev.jera.core.Statement;
+import dev.jera.core.Type;
+import dev.jera.core.Variable;
+import dev.jera.optimise.analysis.Effects;
+import dev.jera.scalar.Operator;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A builder that remembers what it has written. It gives the definition of a variable, reuses an
+ * expression that is already in scope, and writes a total one outside the loops that it does not
+ * depend on.
+ */
+final class Scopes extends Builder {
+  private static final class Frame {
+    final boolean repeats;
+    final List<Statement> statements = new ArrayList<>();
+    final List<Runnable> undo = new ArrayList<>();
+
+    Frame(boolean repeats) {
+      this.repeats = repeats;
+    }
+  }
+
+  /** Where a variable is bound: in which frame, and as the how-manieth. */
+  private record Place(int depth, int serial, @Nullable Statement statement) {}
+
+  private final List<Frame> frames = new ArrayList<>();
+  private final Map<Variable, Place> places = new HashMap<>();
+  private final Map<Expression, List<Variable>> available = new HashMap<>();
+  private int serial;
+  private int derivatives;
+
+  @Override
+  public void emit(Statement statement) {
+    emit(statement, frames.size() - 1);
+  }
+
+  private void emit(Statement statement, int depth) {
+    frames.get(depth).statements.add(statement);
+    for (Variable result : statement.results()) {
+      places.put(result, new Place(depth, serial++, statement));
+    }
+  }
+
+  /** A scope that may run many times. */
+  @Override
+  public List<Statement> scope(Runnable action) {
+    return scope(true, action);
+  }
+
+  List<Statement> scope(boolean repeats, Runnable action) {
+    var frame = new Frame(repeats);
+    frames.add(frame);
+    action.run();
+    frames.removeLast();
+    frame.undo.reversed().forEach(Runnable::run);
+    return frame.statements;
+  }
+
+  /** Rewrites a function that is yet to be differentiated. */
+  <T> T differentiated(Supplier<T> rewrite) {
+    derivatives++;
+    T result = rewrite.get();
+    derivatives--;
+    return result;
+  }
+
+  /**
+   * Whether a total statement may run where a branch kept it from running. Under a derivative, an
+   * unused infinity would still make a gradient NaN.
+   */
+  boolean maySpeculate(Statement statement) {
+    return derivatives == 0
+        || statement.results().stream().noneMatch(result -> result.primitive().isFloat());
+  }
+
+  /** Notes a variable as a parameter of the next scope. A statement may yet bind it. */
+  void declare(Variable variable) {
+    places.put(variable, new Place(frames.size(), serial++, null));
+  }
+
+  /** Changes a table until the current scope ends. */
+  <K, V> void remember(Map<K, V> table, K key, V value) {
+    V old = table.put(key, value);
+    frames.getLast().undo.add(() -> table.compute(key, (_, _) -> old));
+  }
+
+  /** The result of an equal expression in scope, or else of a new statement. */
+  Variable share(String name, Type type, Expression expression, List<Atom> operands) {
+    List<Variable> known = available.get(expression);
+    if (known == null) {
+      known = List.of(new Variable(name, type));
+      offer(new Statement(known, expression), Effects.isTotal(expression), operands);
+    }
+    return known.getFirst();
+  }
+
+  @Nullable List<Variable> find(Expression expression) {
+    return available.get(expression);
+  }
+
+  /** Writes a statement, and lets later ones reuse it. */
+  void offer(Statement statement, boolean total, List<Atom> operands) {
+    int depth =
+        total && maySpeculate(statement) ? outsideLoops(statement, operands) : frames.size() - 1;
+    emit(statement, depth);
+    available.put(statement.expression(), statement.results());
+    frames.get(depth).undo.add(() -> available.remove(statement.expression()));
+  }
+
+  /** The frame around the outermost loop that binds nothing which the statement needs. */
+  private int outsideLoops(Statement statement, List<Atom> operands) {
+    int depth = 0;
+    for (Atom operand : operands) {
+      depth = Math.max(depth, depth(operand));
+    }
+    for (Variable result : statement.results()) {
+      for (Atom size : result.shape()) {
+        depth = statement.results().contains(size) ? depth : Math.max(depth, depth(size));
+      }
+    }
+    while (depth + 1 < frames.size() && !frames.get(depth + 1).repeats) {
+      depth++;
+    }
+    return depth;
+  }
+
+  @Nullable Statement statement(Atom atom) {
+    return atom instanceof Variable variable ? place(variable).statement() : null;
+  }
+
+  @Nullable Expression definition(Atom atom) {
+    Statement statement = statement(atom);
+    return statement == null ? null : statement.expression();
+  }
+
+  /** The operands, if the operator defines the atom. Otherwise none. */
+  List<Atom> operands(Operator operator, Atom atom) {
+    return definition(atom) instanceof Operation operation && operation.operator() == operator
+        ? operation.operands()
+        : List.of();
+  }
+
+  /** Whether an atom from a scope that has just ended is still in scope. */
+  boolean survives(Atom atom) {
+    return depth(atom) < frames.size();
+  }
+
+  /** Orders the atoms in scope so that each comes after all that it is computed from. */
+  long order(Atom atom) {
+    return atom instanceof Variable variable
+        ? ((long) place(variable).depth() << Integer.SIZE) + place(variable).serial()
+        : -1;
+  }
+
+  private int depth(Atom atom) {
+    return atom instanceof Variable variable ? place(variable).depth() : 0;
+  }
+
+  private Place place(Variable variable) {
+    return Objects.requireNonNull(places.get(variable), variable.name());
+  }
+}

@@ -1,0 +1,180 @@
+package dev.jera.optimise.simplify;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Body;
+import dev.jera.core.Combiner;
+import dev.jera.core.Definition;
+import dev.jera.core.Expression;
+import dev.jera.core.Expression.Accumulate;
+import dev.jera.core.Expression.ArrayOf;
+import dev.jera.core.Expression.Blank;
+import dev.jera.core.Expression.Call;
+import dev.jera.core.Expression.Check;
+import dev.jera.core.Expression.Concatenate;
+import dev.jera.core.Expression.Contribute;
+import dev.jera.core.Expression.Copy;
+import dev.jera.core.Expression.CustomAdjoint;
+import dev.jera.core.Expression.Derivative;
+import dev.jera.core.Expression.If;
+import dev.jera.core.Expression.Index;
+import dev.jera.core.Expression.Loop;
+import dev.jera.core.Expression.Opaque;
+import dev.jera.core.Expression.Operation;
+import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Expression.Prefix;
+import dev.jera.core.Expression.Reshape;
+import dev.jera.core.Expression.Transpose;
+import dev.jera.core.Expression.Update;
+import dev.jera.core.Rewriter;
+import dev.jera.core.Statement;
+import dev.jera.core.Variable;
+import dev.jera.optimise.analysis.Combiners;
+import dev.jera.optimise.analysis.Effects;
+import dev.jera.optimise.analysis.Overwrites;
+import dev.jera.optimise.analysis.Statements;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Rewrites one definition, sending each statement to the rules for its kind. */
+public final class Simplifier extends Rewriter {
+  final Scopes scopes;
+  final Facts facts;
+  final Scalars scalars;
+  final Overwrites overwrites;
+  final ArrayRules arrays;
+  final IndexRules indexing;
+  private final Effects effects;
+  private final BranchRules branches = new BranchRules(this);
+  private final LoopRules loops = new LoopRules(this);
+  private final ParallelRules parallels = new ParallelRules(this);
+
+  private Simplifier(Scopes scopes, Overwrites overwrites, Effects effects) {
+    super(scopes);
+    this.scopes = scopes;
+    this.facts = new Facts(scopes);
+    this.scalars = new Scalars(scopes, facts);
+    this.overwrites = overwrites;
+    this.effects = effects;
+    this.arrays = new ArrayRules(this);
+    this.indexing = new IndexRules(this);
+  }
+
+  public static Definition run(Definition old, Effects effects) {
+    var simplifier = new Simplifier(new Scopes(), new Overwrites(old), effects);
+    List<Variable> parameters = simplifier.bind(old.parameters());
+    List<Variable> results = simplifier.bind(old.results());
+    Body body = simplifier.body(old.body(), false, () -> simplifier.facts.assumeSizes(parameters));
+    return new Definition(old.name(), old.kind(), parameters, results, body);
+  }
+
+  @Override
+  public Atom atom(Atom old) {
+    return facts.canonical(super.atom(old));
+  }
+
+  /** What replaces an atom, without the equalities that hold only in the current scope. */
+  Atom plain(Atom old) {
+    return super.atom(old);
+  }
+
+  @Override
+  public Variable bind(Variable old) {
+    Variable fresh = super.bind(old);
+    scopes.declare(fresh);
+    overwrites.inherit(old, fresh);
+    return fresh;
+  }
+
+  /** Rewrites a body in a scope of its own, which starts with the given assumptions. */
+  Body body(Body old, boolean repeats, Runnable assumptions) {
+    var results = new ArrayList<Atom>();
+    List<Statement> statements =
+        scopes.scope(
+            repeats,
+            () -> {
+              assumptions.run();
+              statements(old.statements());
+              for (Atom result : old.results()) {
+                results.add(result.primitive() == Primitive.BOOL ? atom(result) : plain(result));
+              }
+            });
+    return new Body(statements, results);
+  }
+
+  @Override
+  public void statement(Statement old) {
+    switch (old.expression()) {
+      case Operation(Operator operator, Primitive type, List<Atom> operands) ->
+          replace(
+              old.result(),
+              scalars.apply(old.result().name(), new Operation(operator, type, atoms(operands))));
+      case Check check -> check(check);
+      case Index index ->
+          become(old, indexing.index(variable(index.array()), subscripts(index.subscripts())));
+      case Update _, Transpose _, Reshape _, Concatenate _, ArrayOf _, Copy _ ->
+          become(old, arrays.apply(old.result(), expression(old.expression())));
+      case If branch -> branches.apply(old.results(), branch);
+      case Loop loop -> loops.apply(old.results(), loop);
+      case Parallel parallel -> parallels.apply(old.results(), parallel);
+      case Prefix prefix -> parallels.prefix(old.results(), prefix);
+      case Call call -> call(old.results(), new Call(call.function(), atoms(call.arguments())));
+      case Derivative _, CustomAdjoint _ ->
+          keep(old.results(), scopes.differentiated(() -> expression(old.expression())));
+      case Blank _, Opaque _, Accumulate _, Contribute _ ->
+          keep(old.results(), expression(old.expression()));
+    }
+  }
+
+  /** Writes a simplified expression as it is, in the place of the old results. */
+  void keep(List<Variable> old, Expression expression) {
+    List<Variable> results = bind(old);
+    scopes.emit(new Statement(results, expression));
+    facts.assumeSizes(results);
+  }
+
+  void become(Variable old, Atom value) {
+    replace(old, value);
+    overwrites.inherit(old, value);
+  }
+
+  private void become(Statement old, Atom value) {
+    become(old.result(), value);
+  }
+
+  void become(List<Variable> old, List<Atom> values) {
+    Lists.pairwise(old, values, (Variable variable, Atom value) -> become(variable, value));
+  }
+
+  private void check(Check old) {
+    Atom condition = atom(old.condition());
+    if (!Statements.is(condition, 1)) {
+      scopes.check(condition, old.fault(), atoms(old.values()));
+      facts.assume(condition, true, true);
+    }
+  }
+
+  private void call(List<Variable> old, Call call) {
+    boolean constant = effects.isConstant(call);
+    List<Variable> known = scopes.find(call);
+    if (known != null && (constant || overwrites.areStable(old))) {
+      become(old, List.copyOf(known));
+    } else if (constant || overwrites.areStable(Lists.concat(old, call.arguments()))) {
+      known = bind(old);
+      scopes.offer(new Statement(known, call), constant, call.arguments());
+      facts.assumeSizes(known);
+    } else {
+      keep(old, call);
+    }
+  }
+
+  @Override
+  public Combiner combiner(Combiner old) {
+    Combiner simple = super.combiner(old);
+    return !simple.commutative() && Combiners.isSymmetric(simple)
+        ? new Combiner(simple.operator(), simple.neutral(), true)
+        : simple;
+  }
+}
