@@ -9,11 +9,13 @@ import java.util.List;
  * array leaf is one {@code i64} for each dimension and then the array.
  *
  * @param definition the name of the definition that implements it
+ * @param attributes as written, without their brackets
  */
 public record EntryPoint(
     String name,
     String definition,
     String documentation,
+ List<String> attributes,
     List<Parameter> parameters,
     ValueType result) {
   /** A parameter. The definition may overwrite the arrays of one that is consumed. */

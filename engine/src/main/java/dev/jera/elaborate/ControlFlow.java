@@ -86,9 +86,7 @@ final class ControlFlow {
                   place.in(left).equals(place.in(right))
                       ? place.in(left)
                       : evaluator.sizes.known(place.inSlots(slots));
-              return size != null
-                  ? new Packing.Fixed(size)
-                  : new Packing.Open(List.of(place.in(left), place.in(right)));
+              return Packing.fixedOr(size, List.of(place.in(left), place.in(right)));
             });
     out.emit(
         new Statement(

@@ -1,4 +1,5 @@
 package dev.jera.elaborate;
+import dev.jera.syntax.Attribute;
 
 import static java.util.Objects.requireNonNull;
 
@@ -52,14 +53,16 @@ final class EntryPoints {
         .specialiser
         .definitions()
         .add(new Definition(name, Definition.Kind.ENTRY, parameters, results, body));
-    return new EntryPoint(
-        entry.name(), name, entry.documentation(), entry.parameters(), entry.result());
+    List<String> attributes = Lists.map(source(entry).attributes(), Attribute::toString);
+return new EntryPoint(entry.name(), name, entry.documentation(), attributes, entry.parameters(), entry.result());
   }
 
-  private List<Atom> call(TypedProgram.Entry entry, List<Variable> parameters) {
-    var function =
-        ((Environment.Template) requireNonNull(evaluator.globals.find(entry.definition())))
-            .definition();
+  private dev.jera.typed.Definition source(TypedProgram.Entry entry) {
+ return ((Environment.Template) requireNonNull(evaluator.globals.find(entry.definition()))).definition();
+}
+
+private List<Atom> call(TypedProgram.Entry entry, List<Variable> parameters) {
+    var function = source(entry);
     Environment environment = evaluator.globals.child();
     List<Value> arguments = new ArrayList<>();
     List<Type> types = new ArrayList<>();

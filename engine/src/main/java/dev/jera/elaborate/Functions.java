@@ -78,8 +78,8 @@ final class Functions {
         definition.sizeParameters(),
         use.sizes(),
         (name, size) -> {
-          if (frame.find(name) == null
-              && evaluator.sizes.force(new Layout.Pending(size, user)) instanceof Atom atom) {
+          Atom atom = frame.find(name) == null ? evaluator.sizes.force(new Layout.Pending(size, user)) : null;
+ if (atom != null) {
             frame.bind(name, Value.of(atom));
           }
         });

@@ -1,4 +1,5 @@
 package dev.jera.elaborate;
+import org.jspecify.annotations.Nullable;
 
 import dev.jera.core.Atom;
 import dev.jera.core.Type;
@@ -38,6 +39,10 @@ final class Packing {
 
   /** Dimensions with equal keys are equal, and share a variable. */
   record Open(Object key) implements Extent {}
+
+  static Extent fixedOr(@Nullable Atom size, Object key) {
+    return size != null ? new Fixed(size) : new Open(key);
+  }
 
   Packing(String name, List<Layout.Slot> slots, Function<Place, Extent> extents) {
     Map<Extent, Variable> open = new HashMap<>();

@@ -177,10 +177,7 @@ final class Specialiser {
       return new Packing(
           variableName,
           slots,
-          place ->
-              evaluator.sizes.known(place.inSlots(slots)) instanceof Atom size
-                  ? new Packing.Fixed(size)
-                  : new Packing.Open(place));
+          place -> Packing.fixedOr(evaluator.sizes.known(place.inSlots(slots)), place));
     }
 
     void define() {

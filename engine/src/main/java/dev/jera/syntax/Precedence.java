@@ -40,7 +40,7 @@ enum Precedence {
 
   /** The loosest form that the right operand may have without parentheses. */
   Precedence ofRightOperand() {
-    return this == PIPE_BACKWARD ? this : ALL.get(ordinal() + 1);
+    return this == PIPE_BACKWARD ? this : ALL.get(ALL.indexOf(this) + 1);
   }
 
   boolean admits(Precedence form) {
