@@ -15,7 +15,7 @@ public record EntryPoint(
     String name,
     String definition,
     String documentation,
- List<String> attributes,
+    List<String> attributes,
     List<Parameter> parameters,
     ValueType result) {
   /** A parameter. The definition may overwrite the arrays of one that is consumed. */

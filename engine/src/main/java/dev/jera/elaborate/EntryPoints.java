@@ -1,5 +1,4 @@
 package dev.jera.elaborate;
-import dev.jera.syntax.Attribute;
 
 import static java.util.Objects.requireNonNull;
 
@@ -14,6 +13,7 @@ import dev.jera.diagnostic.Fault;
 import dev.jera.diagnostic.Rejection;
 import dev.jera.diagnostic.Span;
 import dev.jera.scalar.Primitive;
+import dev.jera.syntax.Attribute;
 import dev.jera.typed.Term;
 import dev.jera.typed.Type;
 import dev.jera.typed.TypedProgram;
@@ -54,14 +54,16 @@ final class EntryPoints {
         .definitions()
         .add(new Definition(name, Definition.Kind.ENTRY, parameters, results, body));
     List<String> attributes = Lists.map(source(entry).attributes(), Attribute::toString);
-return new EntryPoint(entry.name(), name, entry.documentation(), attributes, entry.parameters(), entry.result());
+    return new EntryPoint(
+        entry.name(), name, entry.documentation(), attributes, entry.parameters(), entry.result());
   }
 
   private dev.jera.typed.Definition source(TypedProgram.Entry entry) {
- return ((Environment.Template) requireNonNull(evaluator.globals.find(entry.definition()))).definition();
-}
+    return ((Environment.Template) requireNonNull(evaluator.globals.find(entry.definition())))
+        .definition();
+  }
 
-private List<Atom> call(TypedProgram.Entry entry, List<Variable> parameters) {
+  private List<Atom> call(TypedProgram.Entry entry, List<Variable> parameters) {
     var function = source(entry);
     Environment environment = evaluator.globals.child();
     List<Value> arguments = new ArrayList<>();

@@ -78,8 +78,11 @@ final class Functions {
         definition.sizeParameters(),
         use.sizes(),
         (name, size) -> {
-          Atom atom = frame.find(name) == null ? evaluator.sizes.force(new Layout.Pending(size, user)) : null;
- if (atom != null) {
+          Atom atom =
+              frame.find(name) == null
+                  ? evaluator.sizes.force(new Layout.Pending(size, user))
+                  : null;
+          if (atom != null) {
             frame.bind(name, Value.of(atom));
           }
         });

@@ -1,5 +1,4 @@
 package dev.jera.elaborate;
-import org.jspecify.annotations.Nullable;
 
 import dev.jera.core.Atom;
 import dev.jera.core.Type;
@@ -11,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The variables through which leaves enter or leave a scope: one for each dimension that is not

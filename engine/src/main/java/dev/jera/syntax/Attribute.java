@@ -1,13 +1,17 @@
 package dev.jera.syntax;
-import java.util.stream.Collectors;
 
 import dev.jera.diagnostic.Span;
 import java.util.List;
+import java.util.stream.Collectors;
 
 /** {@code #[name]} or {@code #[name(arguments)]}. A number is its own name. */
 public record Attribute(Span span, String name, List<Attribute> arguments) {
   @Override
   public String toString() {
-    return arguments.isEmpty() ? name : arguments.stream().map(Attribute::toString).collect(Collectors.joining(",", name + "(", ")"));
+    return arguments.isEmpty()
+        ? name
+        : arguments.stream()
+            .map(Attribute::toString)
+            .collect(Collectors.joining(",", name + "(", ")"));
   }
 }

@@ -31,12 +31,15 @@ final class ParserTest {
 
   private static void assertRefused(String text, String expected) {
     Diagnostic error = assertThrows(Rejection.class, () -> parse(text)).diagnostic();
-    assertEquals(expected, error.span().line() + ":" + error.span().column() + " " + error.message());
+    assertEquals(
+        expected, error.span().line() + ":" + error.span().column() + " " + error.message());
   }
 
   @Test
   void groupsByPrecedence() {
-    assertGroups("a || b && c == d & e << f + g * h ** i", "a || (b && (c == (d & (e << (f + (g * (h ** i)))))))");
+    assertGroups(
+        "a || b && c == d & e << f + g * h ** i",
+        "a || (b && (c == (d & (e << (f + (g * (h ** i)))))))");
     assertGroups("a - b - c", "(a - b) - c");
     assertGroups("f <| g <| x |> h", "(f <| (g <| x)) |> h");
     assertGroups("a >>= b M.*^ c", "a >>= (b M.*^ c)");
@@ -57,12 +60,14 @@ final class ParserTest {
   @Test
   void roundsSinglePrecisionLiteralsOnce() {
     var constant = (Expression.Constant) body("1.00000005960464478f32");
-    assertEquals(new Literal.Fractional((double) Math.nextUp(1f), Primitive.F32), constant.literal());
+    assertEquals(
+        new Literal.Fractional((double) Math.nextUp(1f), Primitive.F32), constant.literal());
   }
 
   @Test
   void readsFilesAsEditorsSaveThem() {
-    String clean = "-- | One.\n-- Two.\n\n-- Not this.\n#[inline]\ndef f (x: i32,) =\n  [x,] -- done";
+    String clean =
+        "-- | One.\n-- Two.\n\n-- Not this.\n#[inline]\ndef f (x: i32,) =\n  [x,] -- done";
     String saved = (char) 0xFEFF + clean.replace("\n", "\r\n").replace("  ", "\t");
     assertEquals(shape(parse(clean + "\n")), shape(parse(saved)));
     assertEquals("One.\nTwo.", ((Declaration.Value) parse(saved).getFirst()).documentation());
@@ -72,17 +77,20 @@ final class ParserTest {
   void keepsLongProgramsShallow() {
     var lets = (Expression.Let) body("let x = 1 in let y = x\n".repeat(10_000) + "in y");
     assertEquals(20_000, lets.bindings().size());
-    assertEquals(100_000, ((Expression.Array) body("[" + "-1,".repeat(100_000) + "]")).elements().size());
+    assertEquals(
+        100_000, ((Expression.Array) body("[" + "-1,".repeat(100_000) + "]")).elements().size());
   }
 
   @Test
   void saysWhatWasExpected() {
-    assertRefused("def f x =\n  let y = x\ndef g = 1", "3:1 expected `in` or another `let`, but found `def`");
+    assertRefused(
+        "def f x =\n  let y = x\ndef g = 1", "3:1 expected `in` or another `let`, but found `def`");
     assertRefused("def f = (1, 2", "1:14 expected `,` or `)`, but found the end of the file");
     assertRefused("def f = if a then b\n", "1:20 expected `else`, but found the end of the file");
     assertRefused("def f = \"ab\nc\"", "1:9 expected `\"` to end this string on the same line");
     assertRefused("def f = 1.5i32", "1:9 this number cannot have the type i32");
-    assertRefused("def f = a ≤ b", "1:11 no token begins with the character U+2264 (LESS-THAN OR EQUAL TO)");
+    assertRefused(
+        "def f = a ≤ b", "1:11 no token begins with the character U+2264 (LESS-THAN OR EQUAL TO)");
     assertRefused("type t = #a | b", "1:15 expected a constructor, such as `#none`, but found `b`");
   }
 
