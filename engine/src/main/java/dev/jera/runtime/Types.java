@@ -9,6 +9,15 @@ import java.util.function.Function;
 public final class Types {
   private Types() {}
 
+  /** The type of a scalar, or of an array of scalars. */
+  public static ValueType of(ValueType.Leaf leaf) {
+    ValueType type = new ValueType.Scalar(leaf.primitive());
+    for (int axis = 0; axis < leaf.rank(); axis++) {
+      type = new ValueType.Array("", type);
+    }
+    return type;
+  }
+
   /** A type without the names that only abbreviate it. */
   public static ValueType visible(ValueType type) {
     return type instanceof ValueType.Named named && !named.isAbstract()

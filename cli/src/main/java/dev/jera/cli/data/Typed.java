@@ -11,11 +11,7 @@ import java.util.SequencedMap;
 /** A value of any type that can cross an entry point, as its leaves. */
 public record Typed<L>(ValueType type, List<L> leaves) {
   public static Typed<Data> of(Data data) {
-    ValueType type = new ValueType.Scalar(data.element());
-    for (int i = 0; i < data.shape().size(); i++) {
-      type = new ValueType.Array("", type);
-    }
-    return new Typed<>(type, List.of(data));
+    return new Typed<>(Types.of(data.leaf()), List.of(data));
   }
 
   /** Deals leaves out to values of the given types. */
