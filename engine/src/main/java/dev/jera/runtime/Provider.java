@@ -2,6 +2,7 @@ package dev.jera.runtime;
 
 import dev.jera.core.Target;
 import dev.jera.imp.ImperativeProgram;
+import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.Supplier;
 
@@ -9,6 +10,11 @@ import java.util.function.Supplier;
 public interface Provider {
   /** The name that users give the back end. */
   String name();
+
+  /** The names of the devices that {@link Settings#device()} may pick, by number. */
+  default List<String> devices() {
+    return List.of();
+  }
 
   /** Finds the machine, or says why it cannot be used. */
   Machine open(Settings settings);

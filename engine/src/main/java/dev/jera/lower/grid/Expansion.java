@@ -1,0 +1,243 @@
+package dev.jera.lower.grid;
+
+import java.util.function.BiConsumer;
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.CodeRewriter;
+import dev.jera.imp.CodeWalker;
+import java.util.Collections;
+import dev.jera.scalar.Constant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import dev.jera.util.Lists;
+import dev.jera.imp.Local;
+import java.util.Map;
+import java.util.Objects;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.PointerGroups;
+import dev.jera.scalar.Primitive;
+import java.util.Set;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.TRUE;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.quotient;
+import static dev.jera.imp.Terms.min;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.lessOrEqual;
+import static dev.jera.imp.Terms.and;
+import dev.jera.imp.Pointer.Space;
+
+/**
+ * Finds memory for the arrays that a kernel makes.
+ *
+ * <p>They stay on the chip, in shared and private memory, where they all fit. Otherwise the host
+ * allocates each once for all blocks or all threads, with the thread index innermost so that
+ * neighbours' accesses coalesce. The same goes for any that a branch or loop may exchange with an
+ * array in another space: a pointer then travels with a start and a stride.
+ */
+final class Expansion {
+  private static final long PRIVATE_ELEMENTS = 64;
+  private static final long SHARED_ALIGNMENT = 16;
+
+  /** Fewer blocks run at once, down to one, rather than take more device memory than this. */
+  private static final long SCRATCH_BYTES = 1 << 30;
+
+  /** The physical threads, as a multiple of those that keep the device busy. */
+  private static final long OVERSUBSCRIPTION = 4;
+
+  private final Grid grid;
+  private final CodeBuilder code;
+  private final List<Code> body;
+  private final Term threads;
+  private final PointerGroups groups;
+
+  /** The elements of each array, as the host has them. */
+  private final Map<Pointer, Term> counts = new LinkedHashMap<>();
+
+  private final Set<Slot> written;
+
+  Expansion(Grid grid, List<Code> body, Term threads) {
+    this.grid = grid;
+    this.code = grid.code;
+    this.body = body;
+    this.threads = threads;
+    this.groups = new PointerGroups(body);
+    this.written = Usage.of(body).written();
+    new CodeWalker() {
+      @Override
+      public void code(Code statement) {
+        if (statement instanceof Code.Allocate(Pointer target, List<Term> shape)) {
+          counts.computeIfAbsent(target, _ -> count(shape));
+        }
+        super.code(statement);
+      }
+    }.block(body);
+  }
+
+  /** A size that a check or branch guards may be absurd, so the product saturates. */
+  private Term count(List<Term> shape) {
+    if (!Collections.disjoint(Usage.in(walker -> walker.terms(shape)).read(), written)) {
+      throw new IllegalStateException("an array's size varies within a kernel: " + shape);
+    }
+    if (shape.stream().allMatch(Term.Literal.class::isInstance)) {
+      return literal(shape.stream().mapToLong(size -> Math.max(0, number(size))).reduce(1, (a, b) -> a * b));
+    }
+    Term count = ONE;
+    for (Term size : shape) {
+      Term ceiling = literal(Integer.MAX_VALUE);
+      count = code.local("elements", min(multiply(count, min(max(size, ZERO), ceiling)), ceiling));
+    }
+    return count;
+  }
+
+  private static long number(Term literal) {
+    return ((Term.Literal) literal).value().bits();
+  }
+
+  /** Writes the choice of memory. The launch is given the physical blocks and the body for it. */
+  void launch(Term blocks, BiConsumer<Term, List<Code>> launch) {
+    List<Pointer> candidates = Lists.filter(counts.keySet(), this::mayStay);
+    Term fits = TRUE;
+    Term sharedBytes = ZERO;
+    for (Pointer array : candidates) {
+      Term count = count(array);
+      if (array.space() == Space.SHARED) {
+        sharedBytes = add(sharedBytes, add(bytes(array), literal(SHARED_ALIGNMENT)));
+      } else if (!(count instanceof Term.Literal)) {
+        fits = and(fits, lessOrEqual(count, literal(PRIVATE_ELEMENTS)));
+      }
+    }
+    code.branch(
+        and(fits, lessOrEqual(sharedBytes, literal(grid.target.sharedBytes()))),
+        () -> launch(blocks, candidates, launch),
+        () -> launch(blocks, Lists.filter(candidates, this::isSmallAndPrivate), launch));
+  }
+
+  private void launch(Term blocks, List<Pointer> staying, BiConsumer<Term, List<Code>> launch) {
+    List<Pointer> expanded = Lists.filter(counts.keySet(), array -> !staying.contains(array));
+    Term most = blocks;
+    if (!expanded.isEmpty()) {
+      Term blockBytes = ONE;
+      for (Pointer array : expanded) {
+        blockBytes = add(blockBytes, multiply(bytes(array), array.space() == Space.SHARED ? ONE : threads));
+      }
+      Term busy = quotient(literal(OVERSUBSCRIPTION * grid.target.saturation()), threads);
+      most = min(blocks, max(ONE, min(busy, quotient(literal(SCRATCH_BYTES), blockBytes))));
+    }
+    Term physical = code.local("physical", most);
+    launch.accept(physical, counts.isEmpty() ? body : new Placement(expanded, physical).block(body));
+  }
+
+  private Term count(Pointer array) {
+    return Objects.requireNonNull(counts.get(array));
+  }
+
+  private Term bytes(Pointer array) {
+    return multiply(count(array), literal(array.element().bytes()));
+  }
+
+  private boolean isSmallAndPrivate(Pointer array) {
+    return array.space() != Space.SHARED
+        && origins(array).stream().allMatch(origin -> count(origin) instanceof Term.Literal);
+  }
+
+  /** Whether all that the pointer may be exchanged with could be on the chip, in one space. */
+  private boolean mayStay(Pointer array) {
+    return written.containsAll(groups.of(array))
+        && origins(array).stream()
+            .allMatch(
+                origin ->
+                    origin.space() == array.space()
+                        && !(origin.space() == Space.GLOBAL
+                            && count(origin) instanceof Term.Literal(Constant count)
+                            && count.bits() > PRIVATE_ELEMENTS));
+  }
+
+  private List<Pointer> origins(Pointer pointer) {
+    return Lists.filter(groups.of(pointer), counts::containsKey);
+  }
+
+  /** Where the elements of what a pointer named are now. */
+  private record Place(Pointer pointer, Term start, Term stride) {
+    Term index(Term old) {
+      return add(start, multiply(old, stride));
+    }
+  }
+
+  private final class Placement extends CodeRewriter {
+    private final Map<Pointer, Place> places = new HashMap<>();
+
+    Placement(List<Pointer> expanded, Term blocks) {
+      for (Pointer array : expanded) {
+        boolean perBlock = array.space() == Space.SHARED;
+        Term owners = perBlock ? blocks : code.local("threads", multiply(blocks, threads));
+        Pointer whole = code.allocate(array.name(), array.element(), List.of(count(array), owners));
+        places.put(
+            array,
+            perBlock
+                ? new Place(whole, multiply(Term.Query.BLOCK, count(array)), ONE)
+                : new Place(whole, add(multiply(Term.Query.BLOCK, threads), Term.Query.THREAD), owners));
+      }
+      for (Pointer array : counts.keySet()) {
+        Space space = array.space() == Space.SHARED ? Space.SHARED : Space.PRIVATE;
+        for (Pointer member : Lists.filter(groups.of(array), written::contains)) {
+          places.computeIfAbsent(
+              member,
+              _ ->
+                  expanded.contains(array)
+                      ? new Place(
+                          new Pointer(member.name(), member.element()),
+                          new Local("start", Primitive.I64),
+                          new Local("stride", Primitive.I64))
+                      : new Place(new Pointer(member.name(), member.element(), space), ZERO, ONE));
+        }
+      }
+    }
+
+    private Place place(Pointer pointer) {
+      return places.getOrDefault(pointer, new Place(pointer, ZERO, ONE));
+    }
+
+    @Override
+    public Term term(Term term) {
+      return term instanceof Term.Load(Pointer pointer, Term index)
+          ? new Term.Load(place(pointer).pointer(), place(pointer).index(term(index)))
+          : super.term(term);
+    }
+
+    @Override
+    public void code(Code statement) {
+      switch (statement) {
+        case Code.Allocate(Pointer array, _) -> allocate(place(array).pointer(), count(array));
+        case Code.Alias(Pointer target, Pointer source) -> {
+          out.emit(new Code.Alias(place(target).pointer(), place(source).pointer()));
+          if (place(target) instanceof Place(_, Local start, Local stride)) {
+            out.assign(start, place(source).start());
+            out.assign(stride, place(source).stride());
+          }
+        }
+        case Code.Store(Pointer pointer, Term index, Term value) ->
+            out.store(place(pointer).pointer(), place(pointer).index(term(index)), term(value));
+        case Code.Atomic old -> {
+          Place place = place(old.pointer());
+          out.emit(new Code.Atomic(old.access(), old.old(), place.pointer(), place.index(term(old.index())), terms(old.operands())));
+        }
+        default -> super.code(statement);
+      }
+    }
+
+    private void allocate(Pointer pointer, Term count) {
+      if (pointer.space() != Space.GLOBAL) {
+        boolean exact = pointer.space() == Space.SHARED || count instanceof Term.Literal;
+        out.emit(new Code.Allocate(pointer, List.of(exact ? count : literal(PRIVATE_ELEMENTS))));
+      }
+    }
+  }
+}

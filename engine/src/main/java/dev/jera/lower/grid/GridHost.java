@@ -1,0 +1,46 @@
+package dev.jera.lower.grid;
+
+import dev.jera.core.Level;
+import java.util.List;
+import dev.jera.lower.Lowering;
+import java.util.Map;
+import dev.jera.lower.Points;
+import dev.jera.core.Sink;
+import dev.jera.lower.Site;
+import dev.jera.lower.Value;
+import dev.jera.lower.View;
+/** The host of a GPU program: picks the algorithm for each kernel. */
+public final class GridHost implements Site {
+  public GridHost() {}
+
+  @Override
+  public List<Value> run(Lowering lowering, Points points) {
+    if (points.parallel().level() == Level.BLOCKS) {
+      points.prepare();
+      ThreadBlock.launch(points);
+    } else if (!Point.carries(points)) {
+      new Maps(points).launch();
+    } else {
+      points.prepare();
+      return points.results(Point.isScalar(points) ? carry(points) : new Chunks(points).launch());
+    }
+    return points.results(Map.of());
+  }
+
+  private static Map<Sink, List<Value>> carry(Points points) {
+    var point = new Point(points, Point.sharedWriters(points));
+    var grid = new Grid(points);
+    var totals = new Totals(point);
+    if (points.parallel().scans()) {
+      new Scans(grid, point, totals).launch();
+    } else {
+      Products.launchOr(grid, point, totals, () -> new Reductions(grid).launch(point, totals));
+    }
+    return totals.read();
+  }
+
+  @Override
+  public void copy(Lowering lowering, View to, View from) {
+    Transposes.launchOr(lowering, to, from, () -> Site.super.copy(lowering, to, from));
+  }
+}

@@ -1,0 +1,173 @@
+package dev.jera.lower.grid;
+
+import dev.jera.core.Atom;
+import dev.jera.lower.BinWriter;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.core.Combiner;
+import java.util.function.Function;
+import java.util.IdentityHashMap;
+import java.util.List;
+import dev.jera.util.Lists;
+import dev.jera.lower.Lowering;
+import java.util.Map;
+import java.util.Objects;
+import dev.jera.lower.Points;
+import dev.jera.core.Sink;
+import dev.jera.lower.Site;
+import dev.jera.imp.Term;
+import java.util.function.UnaryOperator;
+import dev.jera.core.Variable;
+import dev.jera.lower.View;
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.product;
+import static dev.jera.imp.Terms.quotient;
+import static dev.jera.imp.Terms.remainder;
+import static dev.jera.imp.Terms.divideUp;
+import static dev.jera.imp.Terms.min;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.less;
+import static dev.jera.imp.Terms.and;
+/**
+ * Histograms and accumulators with few bins. Each block fills copies of the bins in shared memory,
+ * a copy for each few threads, and at the end adds them to the real ones.
+ */
+final class SubHistograms {
+  /** One for each bank of shared memory. */
+  private static final long MOST_COPIES = 32;
+
+  /** A block takes at least this many points for each element that it must add at the end. */
+  private static final long POINTS_PER_ELEMENT = 8;
+
+  private static final long OVERSUBSCRIPTION = 3;
+
+  private final Grid grid;
+  private final CodeBuilder code;
+  private final Points points;
+  private final Lowering lowering;
+  private final Map<Sink, BinWriter> writers;
+  private final List<Variable> handles;
+
+  /** The writers that combine. */
+  private final List<BinWriter> real;
+
+  SubHistograms(Grid grid, Points points, Map<Sink, BinWriter> writers) {
+    this.grid = grid;
+    this.code = grid.code;
+    this.points = points;
+    this.lowering = grid.lowering;
+    this.writers = writers;
+    this.handles = lowering.handles(points.parallel());
+    List<BinWriter> all =
+        Lists.concat(
+            Lists.map(points.sinks(Sink.Scatter.class), (Sink sink) -> Objects.requireNonNull(writers.get(sink))),
+            Lists.map(handles, lowering::accumulator));
+    this.real = Lists.filter(all, writer -> writer.bins().combiner().isPresent());
+  }
+
+  /** Writes the test whether sub-histograms pay, their kernel, and the other way. */
+  void launchOr(Runnable otherwise) {
+    Term bytes = ZERO;
+    Term elements = ZERO;
+    for (View array : Lists.flatMap(real, BinWriter::arrays)) {
+      elements = add(elements, product(array.shape()));
+      bytes = add(bytes, multiply(product(array.shape()), literal(array.pointer().element().bytes())));
+    }
+    if (real.isEmpty()) {
+      otherwise.run();
+      return;
+    }
+    Term copies = code.local("copies", quotient(literal(grid.target.sharedBytes() * 3L / 4), max(bytes, ONE)));
+    Term perBlock = multiply(max(elements, literal(grid.threads)), literal(POINTS_PER_ELEMENT));
+    Term blocks = code.local("blocks", quotient(product(points.sizes()), perBlock));
+    long busy = OVERSUBSCRIPTION * grid.target.saturation() / grid.threads;
+    code.branch(
+        and(less(ZERO, copies), less(ZERO, blocks)),
+        () ->
+            launch(
+                code.local("copies", Grid.powerOfTwo(add(quotient(copies, literal(2)), ONE), ONE, literal(MOST_COPIES))),
+                code.local("blocks", min(blocks, literal(busy)))),
+        otherwise);
+  }
+
+  private void launch(Term copies, Term blocks) {
+    Term threads = literal(grid.threads);
+    grid.launch(
+        "seghist",
+        blocks,
+        threads,
+        new ThreadBlock(grid, threads),
+        block -> {
+          var copied = new IdentityHashMap<BinWriter, List<View>>();
+          var local = new IdentityHashMap<BinWriter, BinWriter>();
+          for (BinWriter writer : real) {
+            List<View> arrays = Lists.zip(writer.arrays(), combiner(writer).neutral(), (View array, Atom neutral) -> copies(array, neutral, copies));
+            copied.put(writer, arrays);
+            Term own = remainder(Term.Query.THREAD, copies);
+            local.put(writer, BinWriter.shared(lowering, writer.bins(), Lists.map(arrays, (View array) -> array.at(own))));
+          }
+          fill(point(writer -> local.getOrDefault(writer, writer)), block, blocks);
+          grid.barrier();
+          real.forEach(writer -> code.emit(lowering.at(Site.THREAD, () -> flush(writer, Objects.requireNonNull(copied.get(writer)), copies))));
+        });
+  }
+
+  /** The copies of an array, all neutral. They interleave, so that each has banks of its own. */
+  private View copies(View array, Atom neutral, Term copies) {
+    int rank = array.rank() + 1;
+    View interleaved =
+        lowering
+            .allocate("bins", array.pointer().element(), Lists.concat(array.shape(), List.of(copies)))
+            .transpose(Lists.tabulate(rank, d -> (d + rank - 1) % rank));
+    lowering.fill(interleaved, lowering.value(neutral));
+    return interleaved;
+  }
+
+  private Point point(UnaryOperator<BinWriter> replace) {
+    var replaced = new IdentityHashMap<>(writers);
+    replaced.replaceAll((_, writer) -> replace.apply(writer));
+    List<BinWriter> open = Lists.map(handles, lowering::accumulator);
+    Lists.<Variable, BinWriter>pairwise(handles, Lists.map(open, replace), lowering::redirect);
+    var point = new Point(points, replaced);
+    Lists.<Variable, BinWriter>pairwise(handles, open, lowering::redirect);
+    return point;
+  }
+
+  private void fill(Point point, Term block, Term blocks) {
+    var accesses = new Accesses(point);
+    int neighbours = accesses.isLight() && point.segments().isEmpty() ? accesses.neighbours(point.indices.getLast()) : 1;
+    List<Term> groups = Maps.groups(code, point, neighbours);
+    Term count = code.let("count", product(groups));
+    Term stride = multiply(blocks, literal(grid.threads));
+    Term first = code.local("first", add(multiply(block, literal(grid.threads)), Term.Query.THREAD));
+    code.repeat(
+        ZERO,
+        divideUp(count, stride),
+        round -> {
+          Term index = code.local("index", add(first, multiply(round, stride)));
+          code.when(less(index, count), () -> Maps.run(grid, point, neighbours, groups, index));
+        });
+  }
+
+  private void flush(BinWriter writer, List<View> arrays, Term copies) {
+    List<Term> shape = lowering.terms(writer.bins().shape());
+    ThreadBlock.forEach(
+        code,
+        literal(grid.threads),
+        product(shape),
+        bin -> {
+          List<Term> place = grid.position(bin, shape);
+          Function<Term, List<View>> copy = number -> Lists.map(arrays, (View array) -> array.at(number).at(place));
+          List<View> total = copy.apply(ZERO);
+          code.repeat(ONE, copies, number -> writer.combine(combiner(writer), total, Lists.map(copy.apply(number), lowering::read)));
+          writer.write(place, Lists.map(total, lowering::read));
+        });
+  }
+
+  private static Combiner combiner(BinWriter writer) {
+    return writer.bins().combiner().orElseThrow();
+  }
+}

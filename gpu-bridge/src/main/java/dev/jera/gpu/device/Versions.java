@@ -1,0 +1,98 @@
+package dev.jera.gpu.device;
+
+import java.util.ArrayList;
+import java.util.List;
+import dev.jera.imp.Local;
+import org.jspecify.annotations.Nullable;
+import dev.jera.gpu.kernel.Range;
+import dev.jera.gpu.kernel.Template;
+/**
+ * The compiled versions of a kernel: a general one, and one that assumes what all launches so far
+ * have had in common. An integer argument that has always been the same becomes a constant; one that
+ * has varied is assumed to stay about as small.
+ *
+ * <p>The special version is compiled for a large launch, or after many small ones. A launch that
+ * breaks its assumptions widens them, and a kernel is compiled only a few times.
+ */
+final class Versions {
+  private static final long LARGE_LAUNCH = 1 << 16;
+  private static final int MANY_LAUNCHES = 24;
+  private static final int MOST_SPECIALISATIONS = 6;
+
+  private static final List<Range> WIDENINGS =
+      List.of(new Range(0, 1 << 14), new Range(0, 1 << 22), new Range(0, 1 << 30), Range.ANY);
+
+  private final Resident program;
+  private final Template template;
+  private final int threads;
+  private final boolean distinct;
+
+  /** For each argument, and last for the number of blocks. Empty before the first launch. */
+  private final List<Range> seen = new ArrayList<>();
+
+  private Resident.@Nullable Compiled general;
+
+  /** Holds for all of {@link #seen}. */
+  private Resident.@Nullable Compiled special;
+
+  private int generalLaunches;
+  private int specialisations;
+
+  Versions(Resident program, Template template, int threads, boolean distinct) {
+    this.program = program;
+    this.template = template;
+    this.threads = threads;
+    this.distinct = distinct;
+  }
+
+  synchronized Resident.Compiled choose(long blocks, long[] arguments) {
+    int arity = template.arity();
+    for (int i = 0; i <= arity; i++) {
+      observe(i, i < arity ? arguments[i] : blocks);
+    }
+    if (special == null && specialisations < MOST_SPECIALISATIONS && isHot(blocks)) {
+      specialisations++;
+      generalLaunches = 0;
+      List<Range> ranges = List.copyOf(seen.subList(0, arity));
+      special = compile(new Template.Assumptions(threads, seen.getLast(), ranges, distinct, true));
+    }
+    if (special != null) {
+      return special;
+    }
+    generalLaunches++;
+    if (general == null) {
+      general = compile(template.anything(threads, distinct));
+    }
+    return general;
+  }
+
+  private void observe(int position, long value) {
+    if (position == seen.size()) {
+      boolean integer =
+          position >= template.inputs().size()
+              || (template.inputs().get(position) instanceof Local local && !local.type().isFloat());
+      seen.add(integer ? Range.exactly(value) : Range.ANY);
+    } else if (!seen.get(position).contains(value)) {
+      Range before = seen.get(position);
+      seen.set(
+          position,
+          WIDENINGS.stream()
+              .filter(range -> range.contains(value) && before.within(range))
+              .findFirst()
+              .orElseThrow());
+      special = null;
+    }
+  }
+
+  private boolean isHot(long blocks) {
+    return switch (program.settings.vectors()) {
+      case NEVER -> false;
+      case WHEN_WARM -> blocks * threads >= LARGE_LAUNCH || generalLaunches >= MANY_LAUNCHES;
+      case ALWAYS -> true;
+    };
+  }
+
+  private Resident.Compiled compile(Template.Assumptions assumptions) {
+    return program.load(template.compile(assumptions));
+  }
+}

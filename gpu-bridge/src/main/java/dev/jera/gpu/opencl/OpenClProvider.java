@@ -1,0 +1,99 @@
+package dev.jera.gpu.opencl;
+
+import java.util.ArrayList;
+import dev.jera.gpu.device.Candidate;
+import dev.jera.gpu.kernel.DeviceKernel;
+import dev.jera.runtime.Failure;
+import dev.jera.gpu.device.GridProvider;
+import java.util.List;
+import dev.jera.core.Target;
+/** Finds the devices of every OpenCL platform that have 64-bit atomics. */
+public final class OpenClProvider extends GridProvider {
+  private static final long DEVICE_TYPE_ALL = 0xFFFFFFFFL;
+  private static final long DEVICE_TYPE_GPU = 1 << 2;
+  private static final long FP_FMA = 1 << 5;
+  private static final long FP_CORRECTLY_ROUNDED_DIVIDE_SQRT = 1 << 7;
+  private static final int DEVICE_TYPE = 0x1000;
+  private static final int DEVICE_MAX_COMPUTE_UNITS = 0x1002;
+  private static final int DEVICE_MAX_WORK_GROUP_SIZE = 0x1004;
+  private static final int DEVICE_SINGLE_FP_CONFIG = 0x101B;
+  private static final int DEVICE_GLOBAL_MEM_SIZE = 0x101F;
+  private static final int DEVICE_LOCAL_MEM_SIZE = 0x1023;
+  private static final int DEVICE_NAME = 0x102B;
+  private static final int DEVICE_EXTENSIONS = 0x1030;
+  private static final int DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
+
+  /** Shared memory that drivers and votes keep for themselves. */
+  private static final int RESERVED_BYTES = 1 << 10;
+
+  public OpenClProvider() {}
+
+  @Override
+  public String name() {
+    return "opencl";
+  }
+
+  @Override
+  protected String language() {
+    return "opencl";
+  }
+
+  @Override
+  protected String print(DeviceKernel kernel, Target target) {
+    return OpenClPrinter.print(kernel, target);
+  }
+
+  @Override
+  protected List<Candidate> candidates() {
+    var api = new OpenCl();
+    var candidates = new ArrayList<Candidate>();
+    var unfit = new ArrayList<String>();
+    Signals.preserving(
+        () -> {
+          for (long platform : api.list("clGetPlatformIDs")) {
+            for (long device : api.list("clGetDeviceIDs", platform, DEVICE_TYPE_ALL)) {
+              if (api.text(device, DEVICE_EXTENSIONS).contains("cl_khr_int64_extended_atomics")) {
+                candidates.add(describe(api, device));
+              } else {
+                unfit.add(api.text(device, DEVICE_NAME));
+              }
+            }
+          }
+          return candidates;
+        });
+    if (candidates.isEmpty()) {
+      throw new Failure.Unavailable(
+          unfit.isEmpty()
+              ? "OpenCL finds no device: install your device's OpenCL driver and see that clinfo lists it, or use the multicore back end"
+              : "the opencl back end needs 64-bit atomics, which " + String.join(" and ", unfit) + " cannot do: use the multicore back end");
+    }
+    return candidates;
+  }
+
+  private static Candidate describe(OpenCl api, long device) {
+    String extensions = api.text(device, DEVICE_EXTENSIONS);
+    boolean isGpu = (api.number(device, DEVICE_TYPE) & DEVICE_TYPE_GPU) != 0;
+    boolean speaksPtx =
+        extensions.contains("cl_nv_device_attribute_query")
+            && api.number(device, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
+    long floats = api.number(device, DEVICE_SINGLE_FP_CONFIG);
+    // A kernel that needs many registers may not run in larger blocks.
+    long threads = Math.min(Long.highestOneBit(api.number(device, DEVICE_MAX_WORK_GROUP_SIZE)), 256);
+    var target =
+        new Target(
+            api.number(device, DEVICE_MAX_COMPUTE_UNITS) * 512,
+            (int) threads,
+            (int) Math.min(api.number(device, DEVICE_LOCAL_MEM_SIZE), 48 << 10) - RESERVED_BYTES,
+            speaksPtx ? 32 : 1,
+            speaksPtx,
+            (floats & FP_FMA) != 0);
+    String options = (floats & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0 ? "-w" : "-w -cl-fp32-correctly-rounded-divide-sqrt";
+    return new Candidate(
+        api.text(device, DEVICE_NAME),
+        isGpu,
+        extensions.contains("cl_khr_fp64"),
+        api.number(device, DEVICE_GLOBAL_MEM_SIZE),
+        target,
+        () -> Signals.preserving(() -> new OpenClDriver(api, device, target, options)));
+  }
+}

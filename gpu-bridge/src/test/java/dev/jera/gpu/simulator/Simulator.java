@@ -1,0 +1,32 @@
+package dev.jera.gpu.simulator;
+
+import dev.jera.gpu.device.Candidate;
+import dev.jera.gpu.kernel.DeviceKernel;
+import dev.jera.gpu.device.GridProvider;
+import java.util.List;
+import dev.jera.gpu.cuda.PtxPrinter;
+import dev.jera.core.Target;
+/** The back end {@code simulator}. Its device is small, so that small inputs reach every path. */
+public final class Simulator extends GridProvider {
+  private static final Target TARGET = new Target(Long.getLong("jera.simulator.saturation", 1024), 1024, 47 << 10, 32, true, true);
+
+  @Override
+  public String name() {
+    return "simulator";
+  }
+
+  @Override
+  protected List<Candidate> candidates() {
+    return List.of(new Candidate("simulated GPU", true, true, 1 << 30, TARGET, SimulatedDriver::new));
+  }
+
+  @Override
+  protected String language() {
+    return "ptx";
+  }
+
+  @Override
+  protected String print(DeviceKernel kernel, Target target) {
+    return PtxPrinter.print(kernel);
+  }
+}
