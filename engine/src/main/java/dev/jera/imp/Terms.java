@@ -1,8 +1,10 @@
 package dev.jera.imp;
 
+import dev.jera.scalar.Arithmetic;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -117,6 +119,15 @@ public final class Terms {
   }
 
   private static Term fold(Operator operator, Primitive type, Term... operands) {
-    return new Term.Apply(operator, type, List.of(operands));
+    List<Constant> known = new ArrayList<>();
+    for (Term operand : operands) {
+      if (operand instanceof Term.Literal(Constant value) && !value.type().isFloat()) {
+        known.add(value);
+      }
+    }
+    return known.size() < operands.length
+            || (operator.isPartial(type) && known.getLast().bits() <= 0)
+        ? new Term.Apply(operator, type, List.of(operands))
+        : new Term.Literal(Arithmetic.apply(operator, type, known));
   }
 }

@@ -21,6 +21,7 @@ import dev.jera.imp.Code.Access;
 import dev.jera.imp.CodeBuilder;
 import dev.jera.imp.Local;
 import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
@@ -38,8 +39,11 @@ import org.jspecify.annotations.Nullable;
  * word, and striped locks otherwise.
  */
 public final class BinWriter {
-  /** A power of two. */
-  private static final int LOCKS = 4096;
+  /** Powers of two. */
+  private static final int CPU_LOCKS = 4096;
+
+  private static final int DEVICE_LOCKS = 1 << 18;
+  private static final int BLOCK_LOCKS = 256;
 
   private final Lowering lowering;
   private final CodeBuilder code;
@@ -60,7 +64,7 @@ public final class BinWriter {
     this.isAlone = isAlone;
     this.locks =
         shared && needsLocks()
-            ? lowering.filled("locks", literal(LOCKS), literal(Primitive.I32, 0))
+            ? lowering.filled("locks", literal(lockCount()), literal(Primitive.I32, 0))
             : null;
   }
 
@@ -123,7 +127,8 @@ public final class BinWriter {
       Term stripe =
           indices.stream().reduce((a, b) -> add(multiply(a, literal(31)), b)).orElse(ZERO);
       locked(
-          locks.at(apply(Operator.AND, stripe, literal(LOCKS - 1))),
+          locks.at(
+              apply(Operator.AND, stripe, Terms.subtract(locks.shape().getFirst(), Terms.ONE))),
           () -> combine(combiner, places, values));
       return;
     }
@@ -204,6 +209,12 @@ public final class BinWriter {
               },
               () -> code.emit(Code.Synchronise.PAUSE));
         });
+  }
+
+  private int lockCount() {
+    return !lowering.target().isGrid()
+        ? CPU_LOCKS
+        : lowering.isInKernel() ? BLOCK_LOCKS : DEVICE_LOCKS;
   }
 
   private boolean needsLocks() {

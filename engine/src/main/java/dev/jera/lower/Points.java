@@ -117,6 +117,11 @@ public final class Points {
     }
   }
 
+  /** Chooses the memory of a map's result, before {@link #prepare}. */
+  public void collectInto(Sink.Collect sink, View output) {
+    outputs.put(sink, List.of(output));
+  }
+
   /** The memory of a sink's results. */
   public List<View> outputs(Sink sink) {
     return Objects.requireNonNull(outputs.get(sink));

@@ -8,6 +8,7 @@ import dev.jera.diagnostic.Source;
 import dev.jera.extract.Extraction;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.lower.Linker;
+import dev.jera.lower.grid.GridHost;
 import dev.jera.lower.multicore.MulticoreHost;
 import dev.jera.optimise.Optimiser;
 import dev.jera.ownership.Ownership;
@@ -39,7 +40,11 @@ final class Passes {
         .then("fuse", Optimiser::fuse)
         .then("extract", Stage.EXTRACTED, program -> Extraction.run(program, target))
         .then("ownership", Ownership::run)
-        .lower("lower", program -> Linker.lower(program, target, new MulticoreHost()))
+        .lower(
+            "lower",
+            program ->
+                Linker.lower(
+                    program, target, target.isGrid() ? new GridHost() : new MulticoreHost()))
         .program();
   }
 }

@@ -1,16 +1,17 @@
 package dev.jera.lower.grid;
 
-import java.util.ArrayList;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import dev.jera.imp.Local;
 import java.util.Map;
-import dev.jera.imp.Pointer;
 import java.util.Set;
-import dev.jera.imp.Term;
+
 /** How a point's accesses to memory move with its indices. It steers choices, never results. */
 final class Accesses extends CodeWalker {
   private static final int WIDEST_BYTES = 16;
@@ -76,7 +77,8 @@ final class Accesses extends CodeWalker {
           steps.addAll(motion.steps());
         }
         yield switch (apply.operator()) {
-          case ADD, SUBTRACT, MIN, MAX, MODULO, REMAINDER, SELECT, CONVERT -> new Motion(indices, steps);
+          case ADD, SUBTRACT, MIN, MAX, MODULO, REMAINDER, SELECT, CONVERT ->
+              new Motion(indices, steps);
           default -> new Motion(indices, Set.of());
         };
       }
@@ -86,7 +88,11 @@ final class Accesses extends CodeWalker {
   /** How many loads step along one index and also move with another, which may be the same. */
   long loadsAlong(Local step, Local other) {
     return accesses.stream()
-        .filter(access -> access.loads() && access.index().steps().contains(step) && access.index().indices().contains(other))
+        .filter(
+            access ->
+                access.loads()
+                    && access.index().steps().contains(step)
+                    && access.index().indices().contains(other))
         .count();
   }
 
@@ -108,6 +114,8 @@ final class Accesses extends CodeWalker {
             .min()
             .orElse(WIDEST_BYTES);
     int affordable = Math.max(1, Integer.highestOneBit(GROUP_STATEMENTS / Math.max(1, statements)));
-    return heavy ? 1 : Math.min(WIDEST_BYTES / narrowest, loops ? Math.min(4, affordable) : affordable);
+    return heavy
+        ? 1
+        : Math.min(WIDEST_BYTES / narrowest, loops ? Math.min(4, affordable) : affordable);
   }
 }

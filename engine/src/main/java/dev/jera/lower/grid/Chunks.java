@@ -1,39 +1,40 @@
 package dev.jera.lower.grid;
 
-import dev.jera.lower.Accumulation;
-import dev.jera.core.Atom;
-import dev.jera.lower.BinWriter;
-import dev.jera.imp.CodeBuilder;
-import dev.jera.core.Combiner;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.lower.Lowering;
-import java.util.Map;
-import java.util.Objects;
-import dev.jera.scalar.Operator;
-import dev.jera.lower.Points;
-import dev.jera.scalar.Primitive;
-import dev.jera.core.Sink;
-import dev.jera.lower.Sweep;
-import dev.jera.imp.Term;
-import dev.jera.lower.Value;
-import dev.jera.lower.View;
-import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.ONE;
-import static dev.jera.imp.Terms.literal;
-import static dev.jera.imp.Terms.convert;
+import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.apply;
+import static dev.jera.imp.Terms.convert;
+import static dev.jera.imp.Terms.divideUp;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.min;
 import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
 import static dev.jera.imp.Terms.quotient;
-import static dev.jera.imp.Terms.divideUp;
-import static dev.jera.imp.Terms.min;
-import static dev.jera.imp.Terms.max;
-import static dev.jera.imp.Terms.apply;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Combiner;
 import dev.jera.core.Expression.Prefix;
+import dev.jera.core.Sink;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Term;
+import dev.jera.lower.Accumulation;
+import dev.jera.lower.BinWriter;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Points;
+import dev.jera.lower.Sweep;
+import dev.jera.lower.Value;
+import dev.jera.lower.View;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Function;
 
 /**
  * Reductions and scans on arrays, which threads cannot hand one another in registers. Each thread
@@ -77,12 +78,25 @@ final class Chunks {
         "chunks",
         (place, from, to) -> {
           var sweep = new Sweep(points, writers);
-          points.prefixes().forEach(prefix -> sweep.scan(prefix).set(read(Objects.requireNonNull(starts.get(prefix)), place)));
+          points
+              .prefixes()
+              .forEach(
+                  prefix ->
+                      sweep
+                          .scan(prefix)
+                          .set(read(Objects.requireNonNull(starts.get(prefix)), place)));
           sweep.run(place.subList(0, segments.size()), from, to);
-          Lists.pairwise(sinks, partial, (Sink.Reduce sink, List<View> totals) -> lowering.write(at(totals, place), sweep.reduction(sink).current()));
+          Lists.pairwise(
+              sinks,
+              partial,
+              (Sink.Reduce sink, List<View> totals) ->
+                  lowering.write(at(totals, place), sweep.reduction(sink).current()));
         });
     var whole = new IdentityHashMap<Sink, List<Value>>();
-    Lists.pairwise(sinks, partial, (Sink.Reduce sink, List<View> totals) -> whole.put(sink, join(sink, totals)));
+    Lists.pairwise(
+        sinks,
+        partial,
+        (Sink.Reduce sink, List<View> totals) -> whole.put(sink, join(sink, totals)));
     return whole;
   }
 
@@ -95,8 +109,16 @@ final class Chunks {
           code.repeat(
               from,
               to,
-              i -> points.rehearse(Lists.concat(segment, List.of(i)), prefix -> sweep.scan(prefix).join(lowering.values(prefix.values()))));
-          points.prefixes().forEach(prefix -> lowering.write(at(starts.apply(prefix), place), sweep.scan(prefix).current()));
+              i ->
+                  points.rehearse(
+                      Lists.concat(segment, List.of(i)),
+                      prefix -> sweep.scan(prefix).join(lowering.values(prefix.values()))));
+          points
+              .prefixes()
+              .forEach(
+                  prefix ->
+                      lowering.write(
+                          at(starts.apply(prefix), place), sweep.scan(prefix).current()));
         });
     for (Prefix prefix : points.prefixes()) {
       eachSegment(
@@ -118,12 +140,17 @@ final class Chunks {
   private List<Value> join(Sink.Reduce sink, List<View> partial) {
     List<View> outputs =
         segments.isEmpty()
-            ? Lists.map(sink.combiner().neutral(), (Atom neutral) -> lowering.allocate("total", List.of(), neutral.type()))
+            ? Lists.map(
+                sink.combiner().neutral(),
+                (Atom neutral) -> lowering.allocate("total", List.of(), neutral.type()))
             : points.outputs(sink);
     eachSegment(
         segment -> {
           var running = new Accumulation(lowering, sink.combiner());
-          code.repeat(ZERO, chunks, chunk -> running.join(read(partial, Lists.concat(segment, List.of(chunk)))));
+          code.repeat(
+              ZERO,
+              chunks,
+              chunk -> running.join(read(partial, Lists.concat(segment, List.of(chunk)))));
           lowering.write(at(outputs, segment), running.current());
         });
     return Lists.map(outputs, lowering::read);
@@ -146,12 +173,14 @@ final class Chunks {
   }
 
   private void eachSegment(Consumer<List<Term>> body) {
-    grid.forEach("chunk_join", product(segments), index -> body.accept(grid.position(index, segments)));
+    grid.forEach(
+        "chunk_join", product(segments), index -> body.accept(grid.position(index, segments)));
   }
 
   private List<View> perChunk(Combiner combiner) {
     List<Term> outer = Lists.concat(segments, List.of(chunks));
-    return Lists.map(combiner.neutral(), (Atom neutral) -> lowering.allocate("partial", outer, neutral.type()));
+    return Lists.map(
+        combiner.neutral(), (Atom neutral) -> lowering.allocate("partial", outer, neutral.type()));
   }
 
   private static List<View> at(List<View> arrays, List<Term> place) {

@@ -1,38 +1,39 @@
 package dev.jera.lower.grid;
 
-import java.util.function.BiConsumer;
+import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.TRUE;
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.lessOrEqual;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.min;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.quotient;
+
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeBuilder;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.CodeWalker;
-import java.util.Collections;
-import dev.jera.scalar.Constant;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.jera.util.Lists;
 import dev.jera.imp.Local;
-import java.util.Map;
-import java.util.Objects;
 import dev.jera.imp.Pointer;
+import dev.jera.imp.Pointer.Space;
 import dev.jera.imp.PointerGroups;
-import dev.jera.scalar.Primitive;
-import java.util.Set;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Usage;
-import static dev.jera.imp.Terms.ZERO;
-import static dev.jera.imp.Terms.ONE;
-import static dev.jera.imp.Terms.TRUE;
-import static dev.jera.imp.Terms.literal;
-import static dev.jera.imp.Terms.add;
-import static dev.jera.imp.Terms.multiply;
-import static dev.jera.imp.Terms.quotient;
-import static dev.jera.imp.Terms.min;
-import static dev.jera.imp.Terms.max;
-import static dev.jera.imp.Terms.lessOrEqual;
-import static dev.jera.imp.Terms.and;
-import dev.jera.imp.Pointer.Space;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * Finds memory for the arrays that a kernel makes.
@@ -86,19 +87,13 @@ final class Expansion {
     if (!Collections.disjoint(Usage.in(walker -> walker.terms(shape)).read(), written)) {
       throw new IllegalStateException("an array's size varies within a kernel: " + shape);
     }
-    if (shape.stream().allMatch(Term.Literal.class::isInstance)) {
-      return literal(shape.stream().mapToLong(size -> Math.max(0, number(size))).reduce(1, (a, b) -> a * b));
-    }
+
     Term count = ONE;
     for (Term size : shape) {
       Term ceiling = literal(Integer.MAX_VALUE);
-      count = code.local("elements", min(multiply(count, min(max(size, ZERO), ceiling)), ceiling));
+      count = code.let("elements", min(multiply(count, min(max(size, ZERO), ceiling)), ceiling));
     }
     return count;
-  }
-
-  private static long number(Term literal) {
-    return ((Term.Literal) literal).value().bits();
   }
 
   /** Writes the choice of memory. The launch is given the physical blocks and the body for it. */
@@ -126,13 +121,15 @@ final class Expansion {
     if (!expanded.isEmpty()) {
       Term blockBytes = ONE;
       for (Pointer array : expanded) {
-        blockBytes = add(blockBytes, multiply(bytes(array), array.space() == Space.SHARED ? ONE : threads));
+        blockBytes =
+            add(blockBytes, multiply(bytes(array), array.space() == Space.SHARED ? ONE : threads));
       }
       Term busy = quotient(literal(OVERSUBSCRIPTION * grid.target.saturation()), threads);
       most = min(blocks, max(ONE, min(busy, quotient(literal(SCRATCH_BYTES), blockBytes))));
     }
     Term physical = code.local("physical", most);
-    launch.accept(physical, counts.isEmpty() ? body : new Placement(expanded, physical).block(body));
+    launch.accept(
+        physical, counts.isEmpty() ? body : new Placement(expanded, physical).block(body));
   }
 
   private Term count(Pointer array) {
@@ -183,7 +180,8 @@ final class Expansion {
             array,
             perBlock
                 ? new Place(whole, multiply(Term.Query.BLOCK, count(array)), ONE)
-                : new Place(whole, add(multiply(Term.Query.BLOCK, threads), Term.Query.THREAD), owners));
+                : new Place(
+                    whole, add(multiply(Term.Query.BLOCK, threads), Term.Query.THREAD), owners));
       }
       for (Pointer array : counts.keySet()) {
         Space space = array.space() == Space.SHARED ? Space.SHARED : Space.PRIVATE;
@@ -227,7 +225,13 @@ final class Expansion {
             out.store(place(pointer).pointer(), place(pointer).index(term(index)), term(value));
         case Code.Atomic old -> {
           Place place = place(old.pointer());
-          out.emit(new Code.Atomic(old.access(), old.old(), place.pointer(), place.index(term(old.index())), terms(old.operands())));
+          out.emit(
+              new Code.Atomic(
+                  old.access(),
+                  old.old(),
+                  place.pointer(),
+                  place.index(term(old.index())),
+                  terms(old.operands())));
         }
         default -> super.code(statement);
       }

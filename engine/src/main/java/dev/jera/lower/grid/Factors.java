@@ -1,26 +1,27 @@
 package dev.jera.lower.grid;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
 import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Usage;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
 import java.util.Map;
 import java.util.Optional;
-import dev.jera.imp.Pointer;
 import java.util.Set;
-import dev.jera.imp.Slot;
-import dev.jera.imp.Usage;
+import java.util.function.BiFunction;
+
 /**
- * A point of a segmented reduction, taken apart as a product: values that all points of a row share,
- * values that all points of a column share, and the rest. Rows and columns are the two axes before
- * the reduced one.
+ * A point of a segmented reduction, taken apart as a product: values that all points of a row
+ * share, values that all points of a column share, and the rest. Rows and columns are the two axes
+ * before the reduced one.
  *
  * @param rest the point's code, which finds the factors' values already assigned
  */
@@ -36,7 +37,9 @@ record Factors(Side rows, Side columns, List<Code> rest) {
   /** The point's factors, if it is straight code with some on each side. */
   static Optional<Factors> of(Point point) {
     int rank = point.indices.size();
-    if (rank < 3 || !point.whole.stream().allMatch(code -> code instanceof Code.Assign || code instanceof Code.Check)) {
+    if (rank < 3
+        || !point.whole.stream()
+            .allMatch(code -> code instanceof Code.Assign || code instanceof Code.Check)) {
       return Optional.empty();
     }
     Local row = point.indices.get(rank - 3);
@@ -52,7 +55,8 @@ record Factors(Side rows, Side columns, List<Code> rest) {
     boolean guarded = false;
     for (Code code : point.whole) {
       Set<Slot> read = Usage.of(List.of(code)).read();
-      Set<Local> axes = new HashSet<>(Lists.flatMap(read, (Slot slot) -> moves.getOrDefault(slot, Set.of())));
+      Set<Local> axes =
+          new HashSet<>(Lists.flatMap(read, (Slot slot) -> moves.getOrDefault(slot, Set.of())));
       if (guarded || (axes.contains(row) && axes.contains(column))) {
         // What follows a check on both axes may rely on it, so cannot be computed beforehand.
         guarded |= code instanceof Code.Check;
@@ -76,12 +80,17 @@ record Factors(Side rows, Side columns, List<Code> rest) {
                   usedByBoth,
                   slot -> {
                     Set<Local> axes = moves.getOrDefault(slot, Set.of());
-                    return loaded.contains(slot) && axes.contains(own) && axes.contains(depth) && !axes.contains(other);
+                    return loaded.contains(slot)
+                        && axes.contains(own)
+                        && axes.contains(depth)
+                        && !axes.contains(other);
                   });
           return new Side(
               own,
               Lists.map(values, Local.class::cast),
-              Lists.map(Lists.filter(oneSided, entry -> !entry.getValue().contains(other)), Map.Entry::getKey),
+              Lists.map(
+                  Lists.filter(oneSided, entry -> !entry.getValue().contains(other)),
+                  Map.Entry::getKey),
               accesses.loadsAlong(depth, own) >= accesses.loadsAlong(own, depth));
         };
     Side rows = side.apply(row, column);
@@ -92,12 +101,18 @@ record Factors(Side rows, Side columns, List<Code> rest) {
     List<Code> rest =
         Lists.filter(
             point.whole,
-            code -> !staged.contains(code) || (code instanceof Code.Assign assign && !factors.contains(assign.target())));
-    return rows.values().isEmpty() || columns.values().isEmpty() ? Optional.empty() : Optional.of(new Factors(rows, columns, rest));
+            code ->
+                !staged.contains(code)
+                    || (code instanceof Code.Assign assign && !factors.contains(assign.target())));
+    return rows.values().isEmpty() || columns.values().isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Factors(rows, columns, rest));
   }
 
   /** The bytes of one value of each factor. */
   int bytes() {
-    return Lists.concat(rows.values(), columns.values()).stream().mapToInt(value -> value.type().bytes()).sum();
+    return Lists.concat(rows.values(), columns.values()).stream()
+        .mapToInt(value -> value.type().bytes())
+        .sum();
   }
 }

@@ -1,23 +1,25 @@
 package dev.jera.lower.grid;
 
+import static dev.jera.imp.Terms.apply;
+
+import dev.jera.core.Target;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.Fold;
+import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
 import java.util.Map;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
 import java.util.Set;
-import dev.jera.imp.Slot;
-import dev.jera.core.Target;
-import dev.jera.imp.Term;
 import java.util.function.UnaryOperator;
-import dev.jera.imp.Usage;
-import static dev.jera.imp.Terms.apply;
+
 /** Writes out the steps of folds, with a fused multiply-add where a float sum takes a product. */
 final class Folds extends CodeRewriter {
   private final Map<Term, List<Term>> products = new HashMap<>();
@@ -39,7 +41,9 @@ final class Folds extends CodeRewriter {
       return;
     }
     if (code instanceof Code.Assign(Local target, Term value)) {
-      if (value instanceof Term.Apply product && product.operator() == Operator.MULTIPLY && isFusable(target.type())) {
+      if (value instanceof Term.Apply product
+          && product.operator() == Operator.MULTIPLY
+          && isFusable(target.type())) {
         products.put(target, product.operands());
       } else {
         products.remove(target);
@@ -47,7 +51,8 @@ final class Folds extends CodeRewriter {
       out.emit(code);
     } else {
       // A product from before a loop or branch, or from within one, may be of values since changed.
-      boolean nests = code instanceof Code.For || code instanceof Code.While || code instanceof Code.If;
+      boolean nests =
+          code instanceof Code.For || code instanceof Code.While || code instanceof Code.If;
       Set<Slot> written = nests ? Usage.of(List.of(code)).written() : Set.of();
       products.keySet().removeIf(written::contains);
       super.code(code);
@@ -65,7 +70,9 @@ final class Folds extends CodeRewriter {
       Local sum = fold.accumulators().get(i);
       List<Term> factors = products.get(values.get(i));
       if (factors != null && adds(fold.step(), sum, fold.operands().get(i))) {
-        fused.put(sum, out.local("fused", apply(Operator.FMA, factors.getFirst(), factors.getLast(), sum)));
+        fused.put(
+            sum,
+            out.local("fused", apply(Operator.FMA, factors.getFirst(), factors.getLast(), sum)));
       }
     }
     Lists.<Local, Term>pairwise(fold.operands(), values, out::assign);

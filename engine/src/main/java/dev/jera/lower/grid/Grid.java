@@ -1,39 +1,41 @@
 package dev.jera.lower.grid;
 
-import java.util.ArrayDeque;
-import dev.jera.imp.Code;
-import dev.jera.imp.CodeBuilder;
-import java.util.function.Consumer;
-import java.util.List;
-import dev.jera.imp.Local;
-import java.util.Locale;
-import dev.jera.lower.Lowering;
-import dev.jera.scalar.Operator;
-import dev.jera.imp.Pointer;
-import dev.jera.lower.Points;
-import dev.jera.scalar.Primitive;
-import dev.jera.lower.Site;
-import dev.jera.diagnostic.Span;
-import dev.jera.core.Target;
-import dev.jera.imp.Term;
-import dev.jera.imp.Usage;
-import dev.jera.lower.View;
-import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.ONE;
-import static dev.jera.imp.Terms.literal;
-import static dev.jera.imp.Terms.convert;
+import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
-import static dev.jera.imp.Terms.subtract;
-import static dev.jera.imp.Terms.multiply;
-import static dev.jera.imp.Terms.quotient;
-import static dev.jera.imp.Terms.remainder;
+import static dev.jera.imp.Terms.apply;
+import static dev.jera.imp.Terms.convert;
 import static dev.jera.imp.Terms.divideUp;
-import static dev.jera.imp.Terms.min;
-import static dev.jera.imp.Terms.max;
 import static dev.jera.imp.Terms.equal;
 import static dev.jera.imp.Terms.less;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.min;
+import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.or;
-import static dev.jera.imp.Terms.apply;
+import static dev.jera.imp.Terms.quotient;
+import static dev.jera.imp.Terms.remainder;
+import static dev.jera.imp.Terms.subtract;
+
+import dev.jera.core.Target;
+import dev.jera.diagnostic.Span;
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Points;
+import dev.jera.lower.Site;
+import dev.jera.lower.View;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import java.util.ArrayDeque;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Consumer;
+
 /** Launches kernels. A bounded number of physical blocks loops over the virtual ones. */
 final class Grid {
   private static final int USUAL_THREADS = 256;
@@ -69,7 +71,8 @@ final class Grid {
         kind,
         divideUp(total, literal(threads)),
         block -> {
-          Term index = code.local("index", add(multiply(block, literal(threads)), Term.Query.THREAD));
+          Term index =
+              code.local("index", add(multiply(block, literal(threads)), Term.Query.THREAD));
           code.when(less(index, total), () -> body.accept(index));
         });
   }
@@ -96,8 +99,11 @@ final class Grid {
                               ZERO,
                               rounds,
                               round -> {
-                                code.assign(virtual, add(multiply(round, physical), Term.Query.BLOCK));
-                                code.when(or(equal(rounds, ONE), less(virtual, count)), () -> code.emit(expanded));
+                                code.assign(
+                                    virtual, add(multiply(round, physical), Term.Query.BLOCK));
+                                code.when(
+                                    or(equal(rounds, ONE), less(virtual, count)),
+                                    () -> code.emit(expanded));
                                 if (Usage.contains(work, Code.Synchronise.BARRIER::equals)) {
                                   code.when(less(ONE, rounds), this::barrier);
                                 }
@@ -131,6 +137,7 @@ final class Grid {
   /** The least power of two that is no less than the number, kept between two others. */
   static Term powerOfTwo(Term number, Term least, Term most) {
     Term zeros = apply(Operator.LEADING_ZEROS, subtract(min(max(number, least), most), ONE));
-    return apply(Operator.SHIFT_LEFT, ONE, subtract(literal(Long.SIZE), convert(Primitive.I64, zeros)));
+    return apply(
+        Operator.SHIFT_LEFT, ONE, subtract(literal(Long.SIZE), convert(Primitive.I64, zeros)));
   }
 }

@@ -1,14 +1,15 @@
 package dev.jera.lower.grid;
 
 import dev.jera.core.Level;
-import java.util.List;
-import dev.jera.lower.Lowering;
-import java.util.Map;
-import dev.jera.lower.Points;
 import dev.jera.core.Sink;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Points;
 import dev.jera.lower.Site;
 import dev.jera.lower.Value;
 import dev.jera.lower.View;
+import java.util.List;
+import java.util.Map;
+
 /** The host of a GPU program: picks the algorithm for each kernel. */
 public final class GridHost implements Site {
   public GridHost() {}

@@ -1,31 +1,35 @@
 package dev.jera.lower.grid;
 
-import dev.jera.lower.BinWriter;
-import dev.jera.imp.CodeBuilder;
-import dev.jera.scalar.Constant;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.lower.Lowering;
-import java.util.Map;
-import java.util.Optional;
-import dev.jera.lower.Points;
-import dev.jera.core.Sink;
-import dev.jera.imp.Term;
-import dev.jera.lower.View;
-import static dev.jera.imp.Terms.ZERO;
-import static dev.jera.imp.Terms.TRUE;
 import static dev.jera.imp.Terms.FALSE;
+import static dev.jera.imp.Terms.TRUE;
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.divideUp;
+import static dev.jera.imp.Terms.equal;
+import static dev.jera.imp.Terms.lessOrEqual;
 import static dev.jera.imp.Terms.literal;
 import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
 import static dev.jera.imp.Terms.remainder;
-import static dev.jera.imp.Terms.divideUp;
-import static dev.jera.imp.Terms.equal;
-import static dev.jera.imp.Terms.lessOrEqual;
-import static dev.jera.imp.Terms.and;
+
+import dev.jera.core.Sink;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Term;
+import dev.jera.lower.BinWriter;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Points;
+import dev.jera.lower.View;
+import dev.jera.scalar.Constant;
+import dev.jera.util.Lists;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
 /** Kernels in which points do not depend on one another: maps, scatters and histograms. */
 final class Maps {
-  /** A row of a result that is evidently no longer than this is written where the program has it. */
+  /**
+   * A row of a result that is evidently no longer than this is written where the program has it.
+   */
   private static final long SHORT_ROW = 8;
 
   /** The most work in a point with loops for which neighbouring points may still share loads. */
@@ -53,26 +57,36 @@ final class Maps {
   /** Gives an array of rows the thread index innermost, so that writing the rows coalesces. */
   private void layOut(Sink.Collect sink) {
     List<Term> row = lowering.terms(sink.row().shape());
-    if (row.isEmpty() || (product(row) instanceof Term.Literal(Constant length) && length.bits() <= SHORT_ROW)) {
+    if (row.isEmpty()
+        || (product(row) instanceof Term.Literal(Constant length) && length.bits() <= SHORT_ROW)) {
       return;
     }
     int rank = row.size() + points.sizes().size();
-    View transposed = lowering.allocate("rows", sink.row().primitive(), Lists.concat(row, points.sizes()));
-    points.collectInto(sink, transposed.transpose(Lists.tabulate(rank, d -> (d + row.size()) % rank)));
+    View transposed =
+        lowering.allocate("rows", sink.row().primitive(), Lists.concat(row, points.sizes()));
+    points.collectInto(
+        sink, transposed.transpose(Lists.tabulate(rank, d -> (d + row.size()) % rank)));
   }
 
   private void launch(Point point) {
     var accesses = new Accesses(point);
-    boolean scatters = points.sinks(Sink.Scatter.class).stream().anyMatch(sink -> sink.bins().combiner().isEmpty());
+    boolean scatters =
+        points.sinks(Sink.Scatter.class).stream()
+            .anyMatch(sink -> sink.bins().combiner().isEmpty());
     int neighbours = scatters ? 1 : accesses.neighbours(point.indices.getLast());
     Term pays = FALSE;
     if (neighbours > 1) {
       Term width = literal(neighbours);
       Term suits =
           accesses.hasLoops()
-              ? and(lessOrEqual(points.work(), literal(SHAREABLE_WORK)), lessOrEqual(multiply(width, width), point.length()))
+              ? and(
+                  lessOrEqual(points.work(), literal(SHAREABLE_WORK)),
+                  lessOrEqual(multiply(width, width), point.length()))
               : point.segments().isEmpty() ? TRUE : equal(remainder(point.length(), width), ZERO);
-      pays = and(suits, lessOrEqual(literal(grid.target.saturation() * neighbours), product(points.sizes())));
+      pays =
+          and(
+              suits,
+              lessOrEqual(literal(grid.target.saturation() * neighbours), product(points.sizes())));
     }
     code.branch(pays, () -> launch(point, neighbours), () -> launch(point, 1));
   }
@@ -84,7 +98,9 @@ final class Maps {
 
   /** The shape of the index space where so many neighbours along the last axis count as one. */
   static List<Term> groups(CodeBuilder code, Point point, int neighbours) {
-    return Lists.concat(point.segments(), List.of(code.let("groups", divideUp(point.length(), literal(neighbours)))));
+    return Lists.concat(
+        point.segments(),
+        List.of(code.let("groups", divideUp(point.length(), literal(neighbours)))));
   }
 
   /** Writes one thread's run of the group that has a row-major index. */

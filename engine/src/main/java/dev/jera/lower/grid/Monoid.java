@@ -1,17 +1,19 @@
 package dev.jera.lower.grid;
 
-import java.util.ArrayList;
+import dev.jera.core.Combiner;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeBuilder;
-import dev.jera.core.Combiner;
-import java.util.List;
-import dev.jera.util.Lists;
+import dev.jera.imp.Fold;
 import dev.jera.imp.Local;
-import dev.jera.lower.Lowering;
-import dev.jera.scalar.Primitive;
-import dev.jera.lower.Site;
 import dev.jera.imp.Term;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Site;
 import dev.jera.lower.Value;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.List;
+
 /** Any number of combiners on scalars, side by side as one. */
 final class Monoid {
   private final CodeBuilder code;
@@ -35,8 +37,10 @@ final class Monoid {
               for (Combiner combiner : combiners) {
                 int from = results.size();
                 int to = from + combiner.neutral().size();
-                List<Local> arguments = Lists.concat(left.subList(from, to), right.subList(from, to));
-                results.addAll(Value.terms(lowering.apply(combiner.operator(), Value.of(arguments))));
+                List<Local> arguments =
+                    Lists.concat(left.subList(from, to), right.subList(from, to));
+                results.addAll(
+                    Value.terms(lowering.apply(combiner.operator(), Value.of(arguments))));
               }
             });
   }
@@ -70,6 +74,14 @@ final class Monoid {
   /** New locals that start with a value. */
   List<Local> copy(String name, List<? extends Term> value) {
     return Lists.map(value, (Term term) -> code.local(name, term));
+  }
+
+  /** Combines a value into a running one, as a step that {@link Folds} may improve. */
+  void fold(List<Local> running, List<Term> value) {
+    List<Local> operands = locals("operand");
+    List<Code> step = code.block(() -> combine(running, running, operands));
+    code.emit(
+        new Code.Combine(new Fold(running, operands, neutral, step, commutative, false), value));
   }
 
   /** Assigns the combination of two values, either of which may be the target. */

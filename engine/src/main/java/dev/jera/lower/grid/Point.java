@@ -1,23 +1,23 @@
 package dev.jera.lower.grid;
 
 import dev.jera.core.Atom;
-import dev.jera.lower.BinWriter;
-import dev.jera.imp.Code;
 import dev.jera.core.Combiner;
+import dev.jera.core.Expression.Prefix;
+import dev.jera.core.Sink;
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.imp.Term;
+import dev.jera.lower.BinWriter;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Points;
+import dev.jera.lower.Site;
+import dev.jera.lower.Value;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
 import java.util.IdentityHashMap;
 import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
-import dev.jera.lower.Lowering;
 import java.util.Map;
 import java.util.Objects;
-import dev.jera.lower.Points;
-import dev.jera.scalar.Primitive;
-import dev.jera.core.Sink;
-import dev.jera.lower.Site;
-import dev.jera.imp.Term;
-import dev.jera.lower.Value;
-import dev.jera.core.Expression.Prefix;
 
 /** The code of one point of a {@code Parallel} whose reductions and scans are all on scalars. */
 final class Point {
@@ -43,12 +43,13 @@ final class Point {
     this.points = points;
     lowering = points.lowering();
     indices = Lists.map(points.sizes(), _ -> new Local("i", Primitive.I64));
-    reduction = new Monoid(lowering, Lists.map(points.sinks(Sink.Reduce.class), Sink.Reduce::combiner));
+    reduction =
+        new Monoid(lowering, Lists.map(points.sinks(Sink.Reduce.class), Sink.Reduce::combiner));
     scan = new Monoid(lowering, Lists.map(points.prefixes(), Prefix::combiner));
     reduced = reduction.locals("reduced");
     scanned = scan.locals("scanned");
     rehearsal = lowering.at(Site.THREAD, () -> points.rehearse(indices, this::advance));
-    whole = lowering.at(Site.THREAD, () -> run(writers));
+    whole = new Folds(lowering.target()).block(lowering.at(Site.THREAD, () -> run(writers)));
   }
 
   /** Whether anything passes along the last axis. */
@@ -57,7 +58,8 @@ final class Point {
   }
 
   static boolean isScalar(Points points) {
-    return Lists.flatMap(combiners(points), Combiner::neutral).stream().allMatch(atom -> atom.type().rank() == 0);
+    return Lists.flatMap(combiners(points), Combiner::neutral).stream()
+        .allMatch(atom -> atom.type().rank() == 0);
   }
 
   private static List<Combiner> combiners(Points points) {
@@ -85,7 +87,8 @@ final class Point {
 
   /** Assigns all indices but the last. */
   void enter(List<Term> segment) {
-    Lists.<Local, Term>pairwise(indices.subList(0, segment.size()), segment, lowering.code()::assign);
+    Lists.<Local, Term>pairwise(
+        indices.subList(0, segment.size()), segment, lowering.code()::assign);
   }
 
   /** Writes one of the point's codes for a position along the last axis. */
@@ -97,18 +100,24 @@ final class Point {
   private void run(Map<Sink, BinWriter> writers) {
     points.run(indices, this::advance);
     for (Sink.Scatter sink : points.sinks(Sink.Scatter.class)) {
-      Objects.requireNonNull(writers.get(sink)).write(lowering.terms(sink.indices()), lowering.values(sink.values()));
+      Objects.requireNonNull(writers.get(sink))
+          .write(lowering.terms(sink.indices()), lowering.values(sink.values()));
     }
     List<Atom> values = Lists.flatMap(points.sinks(Sink.Reduce.class), Sink.Reduce::values);
-    reduction.combine(reduced, reduced, lowering.terms(values));
+    reduction.fold(reduced, lowering.terms(values));
   }
 
   private List<Value> advance(Prefix prefix) {
     int from =
-        points.prefixes().stream().takeWhile(earlier -> earlier.values() != prefix.values()).mapToInt(earlier -> earlier.values().size()).sum();
+        points.prefixes().stream()
+            .takeWhile(earlier -> earlier.values() != prefix.values())
+            .mapToInt(earlier -> earlier.values().size())
+            .sum();
     List<Local> running = scanned.subList(from, from + prefix.values().size());
     List<Value> arguments = Lists.concat(Value.of(running), lowering.values(prefix.values()));
-    lowering.code().assign(running, Value.terms(lowering.apply(prefix.combiner().operator(), arguments)));
+    lowering
+        .code()
+        .assign(running, Value.terms(lowering.apply(prefix.combiner().operator(), arguments)));
     return Value.of(scan.copy("prefix", running));
   }
 }

@@ -1,33 +1,35 @@
 package dev.jera.lower.grid;
 
-import java.util.function.BiConsumer;
-import dev.jera.imp.Code;
-import dev.jera.imp.CodeBuilder;
-import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
-import java.util.Optional;
-import dev.jera.imp.Pointer;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Term;
-import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.FALSE;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.TRUE;
-import static dev.jera.imp.Terms.FALSE;
-import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
-import static dev.jera.imp.Terms.subtract;
+import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.divideUp;
+import static dev.jera.imp.Terms.less;
+import static dev.jera.imp.Terms.lessOrEqual;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.min;
 import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
 import static dev.jera.imp.Terms.quotient;
 import static dev.jera.imp.Terms.remainder;
-import static dev.jera.imp.Terms.divideUp;
-import static dev.jera.imp.Terms.min;
-import static dev.jera.imp.Terms.less;
-import static dev.jera.imp.Terms.lessOrEqual;
-import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.subtract;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+
 /**
  * Segmented reductions that have {@link Factors}, such as matrix products, tiled for shared memory
  * and registers.
@@ -60,8 +62,11 @@ final class Products {
   private final int side;
   private final int slab;
 
-  /** One side of a block's square: where it starts, where the axis ends, and its factors' memory. */
-  private record Edge(Factors.Side factor, Term start, Term size, Term thread, Cells fetched, Cells staged) {}
+  /**
+   * One side of a block's square: where it starts, where the axis ends, and its factors' memory.
+   */
+  private record Edge(
+      Factors.Side factor, Term start, Term size, Term thread, Cells fetched, Cells staged) {}
 
   private Products(Grid grid, Point point, Factors factors, int own) {
     this.grid = grid;
@@ -77,7 +82,11 @@ final class Products {
   static void launchOr(Grid grid, Point point, Totals totals, Runnable otherwise) {
     Optional<Factors> found =
         Factors.of(point)
-            .filter(factors -> factors.bytes() <= MOST_FACTOR_BYTES && point.reduction.words() <= MOST_WORDS && grid.threads == THREADS * THREADS);
+            .filter(
+                factors ->
+                    factors.bytes() <= MOST_FACTOR_BYTES
+                        && point.reduction.words() <= MOST_WORDS
+                        && grid.threads == THREADS * THREADS);
     if (found.isEmpty()) {
       otherwise.run();
       return;
@@ -90,13 +99,20 @@ final class Products {
     var large = new Products(grid, point, factors, 2 * GROUP);
     Term pays =
         and(
-            and(lessOrEqual(literal(LEAST_SIDE), narrowest), lessOrEqual(literal(LEAST_DEPTH), point.length())),
+            and(
+                lessOrEqual(literal(LEAST_SIDE), narrowest),
+                lessOrEqual(literal(LEAST_DEPTH), point.length())),
             lessOrEqual(literal(saturation), product(segments)));
     Term isLarge =
         point.reduction.words() > 1 || factors.rest().size() > 24
             ? FALSE
-            : and(lessOrEqual(literal(large.side), narrowest), lessOrEqual(literal(saturation * 32), product(segments)));
-    grid.code.branch(pays, () -> grid.code.branch(isLarge, () -> large.launch(totals), () -> small.launch(totals)), otherwise);
+            : and(
+                lessOrEqual(literal(large.side), narrowest),
+                lessOrEqual(literal(saturation * 32), product(segments)));
+    grid.code.branch(
+        pays,
+        () -> grid.code.branch(isLarge, () -> large.launch(totals), () -> small.launch(totals)),
+        otherwise);
   }
 
   private void launch(Totals totals) {
@@ -105,7 +121,9 @@ final class Products {
     List<Term> squares =
         Lists.concat(
             segments.subList(0, batch),
-            Lists.map(Lists.drop(segments, batch), (Term size) -> code.let("squares", divideUp(size, literal(side)))));
+            Lists.map(
+                Lists.drop(segments, batch),
+                (Term size) -> code.let("squares", divideUp(size, literal(side)))));
     Term slabs = code.let("slabs", quotient(point.length(), literal(slab)));
     grid.launch(
         "segred_tiled",
@@ -113,13 +131,32 @@ final class Products {
         block -> {
           List<Term> position = grid.position(block, squares);
           point.enter(position.subList(0, batch));
-          Edge rows = edge(factors.rows(), position.get(batch), segments.get(batch), quotient(Term.Query.THREAD, literal(THREADS)));
-          Edge columns = edge(factors.columns(), position.getLast(), segments.getLast(), remainder(Term.Query.THREAD, literal(THREADS)));
-          Cells running = Cells.allocate(grid, Pointer.Space.PRIVATE, point.reduction.types(), literal(own), literal(own));
+          Edge rows =
+              edge(
+                  factors.rows(),
+                  position.get(batch),
+                  segments.get(batch),
+                  quotient(Term.Query.THREAD, literal(THREADS)));
+          Edge columns =
+              edge(
+                  factors.columns(),
+                  position.getLast(),
+                  segments.getLast(),
+                  remainder(Term.Query.THREAD, literal(THREADS)));
+          Cells running =
+              Cells.allocate(
+                  grid, Pointer.Space.PRIVATE, point.reduction.types(), literal(own), literal(own));
           square((u, v) -> running.store(point.reduction.neutral(), u, v));
           walk(rows, columns, running, slabs);
-          code.repeat(multiply(slabs, literal(slab)), point.length(), k -> step(rows, columns, running, k, point.whole, (_, _) -> {}));
-          store(rows, columns, running, (at, total) -> totals.store(Lists.concat(position.subList(0, batch), at), total));
+          code.repeat(
+              multiply(slabs, literal(slab)),
+              point.length(),
+              k -> step(rows, columns, running, k, point.whole, (_, _) -> {}));
+          store(
+              rows,
+              columns,
+              running,
+              (at, total) -> totals.store(Lists.concat(position.subList(0, batch), at), total));
         });
   }
 
@@ -132,12 +169,14 @@ final class Products {
         code.let("thread", thread),
         Cells.allocate(grid, Pointer.Space.PRIVATE, types, literal(GROUP)),
         // Two slabs take turns. The padding spreads stores along the depth over the banks.
-        Cells.allocate(grid, Pointer.Space.SHARED, types, literal(2), literal(slab), literal(side + GROUP)));
+        Cells.allocate(
+            grid, Pointer.Space.SHARED, types, literal(2), literal(slab), literal(side + GROUP)));
   }
 
   private void walk(Edge rows, Edge columns, Cells running, Term slabs) {
     List<Edge> edges = List.of(rows, columns);
-    Consumer<Term> fetch = number -> code.when(less(number, slabs), () -> edges.forEach(edge -> fetch(edge, number)));
+    Consumer<Term> fetch =
+        number -> code.when(less(number, slabs), () -> edges.forEach(edge -> fetch(edge, number)));
     fetch.accept(ZERO);
     code.repeat(
         ZERO,
@@ -146,8 +185,11 @@ final class Products {
           Term buffer = code.local("buffer", remainder(number, literal(2)));
           for (Edge edge : edges) {
             code.repeat(
-                ZERO, literal(GROUP),
-                i -> edge.staged().store(edge.fetched().load(i), buffer, depth(edge, i), across(edge, i)));
+                ZERO,
+                literal(GROUP),
+                i ->
+                    edge.staged()
+                        .store(edge.fetched().load(i), buffer, depth(edge, i), across(edge, i)));
           }
           grid.barrier();
           fetch.accept(add(number, ONE));
@@ -157,7 +199,11 @@ final class Products {
               k -> {
                 List<Cells> held = Lists.map(edges, (Edge edge) -> hold(edge, buffer, k));
                 step(
-                    rows, columns, running, add(multiply(number, literal(slab)), k), factors.rest(),
+                    rows,
+                    columns,
+                    running,
+                    add(multiply(number, literal(slab)), k),
+                    factors.rest(),
                     (u, v) -> {
                       code.assign(rows.factor().values(), held.getFirst().load(u));
                       code.assign(columns.factor().values(), held.getLast().load(v));
@@ -187,7 +233,8 @@ final class Products {
                 literal(GROUP),
                 i -> {
                   code.assign(edge.factor().index(), clamped(edge, across(edge, i)));
-                  point.at(add(multiply(number, literal(slab)), depth(edge, i)), edge.factor().code());
+                  point.at(
+                      add(multiply(number, literal(slab)), depth(edge, i)), edge.factor().code());
                   edge.fetched().store(edge.factor().values(), i);
                 });
     // On the first side of this branch the clamps evidently do nothing, so the loads can be wide.
@@ -197,13 +244,25 @@ final class Products {
 
   /** Takes the factors of a thread's rows or columns at one depth into registers. */
   private Cells hold(Edge edge, Term buffer, Term k) {
-    Cells held = Cells.allocate(grid, Pointer.Space.PRIVATE, Lists.map(edge.factor().values(), Local::type), literal(own));
-    code.repeat(ZERO, literal(own), u -> held.store(edge.staged().load(buffer, k, offset(edge, u)), u));
+    Cells held =
+        Cells.allocate(
+            grid,
+            Pointer.Space.PRIVATE,
+            Lists.map(edge.factor().values(), Local::type),
+            literal(own));
+    code.repeat(
+        ZERO, literal(own), u -> held.store(edge.staged().load(buffer, k, offset(edge, u)), u));
     return held;
   }
 
   /** Writes the points of a thread's square at one depth. */
-  private void step(Edge rows, Edge columns, Cells running, Term k, List<Code> work, BiConsumer<Term, Term> prepare) {
+  private void step(
+      Edge rows,
+      Edge columns,
+      Cells running,
+      Term k,
+      List<Code> work,
+      BiConsumer<Term, Term> prepare) {
     square(
         (u, v) -> {
           code.assign(rows.factor().index(), clamped(rows, offset(rows, u)));
@@ -215,15 +274,19 @@ final class Products {
         });
   }
 
-  private void store(Edge rows, Edge columns, Cells running, BiConsumer<List<Term>, List<Local>> store) {
-    Function<Edge, Term> inside = edge -> lessOrEqual(add(edge.start(), literal(side)), edge.size());
+  private void store(
+      Edge rows, Edge columns, Cells running, BiConsumer<List<Term>, List<Local>> store) {
+    Function<Edge, Term> inside =
+        edge -> lessOrEqual(add(edge.start(), literal(side)), edge.size());
     Runnable all =
         () ->
             square(
                 (u, v) -> {
                   Term row = add(rows.start(), offset(rows, u));
                   Term column = add(columns.start(), offset(columns, v));
-                  code.when(and(less(row, rows.size()), less(column, columns.size())), () -> store.accept(List.of(row, column), running.load(u, v)));
+                  code.when(
+                      and(less(row, rows.size()), less(column, columns.size())),
+                      () -> store.accept(List.of(row, column), running.load(u, v)));
                 });
     // Likewise, here the tests evidently hold.
     code.branch(and(inside.apply(rows), inside.apply(columns)), all, all);

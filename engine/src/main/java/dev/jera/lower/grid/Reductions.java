@@ -1,26 +1,28 @@
 package dev.jera.lower.grid;
 
-import java.util.function.BiConsumer;
-import dev.jera.imp.CodeBuilder;
-import java.util.function.Consumer;
-import java.util.List;
-import dev.jera.imp.Local;
-import dev.jera.imp.Pointer;
-import dev.jera.imp.Term;
-import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.ONE;
-import static dev.jera.imp.Terms.literal;
-import static dev.jera.imp.Terms.multiply;
-import static dev.jera.imp.Terms.product;
-import static dev.jera.imp.Terms.quotient;
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.and;
 import static dev.jera.imp.Terms.divideUp;
-import static dev.jera.imp.Terms.min;
-import static dev.jera.imp.Terms.max;
 import static dev.jera.imp.Terms.equal;
 import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.lessOrEqual;
-import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.min;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.product;
+import static dev.jera.imp.Terms.quotient;
 import static dev.jera.imp.Terms.select;
+
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+
 /**
  * Reductions on scalars, whole or segmented. Teams reduce parts of segments; where a segment has
  * several, a second kernel reduces their totals.
@@ -54,7 +56,14 @@ final class Reductions {
                 "segred",
                 share -> {
                   point.enter(share.segment());
-                  deliver.accept(share, reduce(point.reduction, division, share, point.reduced, i -> point.at(i, point.whole)));
+                  deliver.accept(
+                      share,
+                      reduce(
+                          point.reduction,
+                          division,
+                          share,
+                          point.reduced,
+                          i -> point.at(i, point.whole)));
                 }));
   }
 
@@ -67,7 +76,9 @@ final class Reductions {
     Tile tile =
         !accesses.isLight()
             ? new Tile(1, 1)
-            : point.reduction.isCommutative() ? new Tile(TURNS, neighbours) : new Tile(1, ORDERED_NEIGHBOURS);
+            : point.reduction.isCommutative()
+                ? new Tile(TURNS, neighbours)
+                : new Tile(1, ORDERED_NEIGHBOURS);
     Term team = threads;
     if (!point.segments().isEmpty()) {
       Local across = point.indices.get(point.indices.size() - 2);
@@ -78,7 +89,11 @@ final class Reductions {
     }
     Term size = code.let("team", team);
     Term busy = multiply(segments, size);
-    Term most = select(less(busy, literal(grid.target.saturation())), quotient(literal(OVERSUBSCRIPTION * grid.target.saturation()), busy), ONE);
+    Term most =
+        select(
+            less(busy, literal(grid.target.saturation())),
+            quotient(literal(OVERSUBSCRIPTION * grid.target.saturation()), busy),
+            ONE);
     // A part of a segment is worth its total's trip through memory only if it is long.
     Term worthwhile = accesses.isLight() ? divideUp(point.length(), literal(64)) : point.length();
     return Division.of(code, point.segments(), point.length(), size, tile, min(most, worthwhile));
@@ -89,9 +104,17 @@ final class Reductions {
    *
    * @param step combines the value at an index into the running one
    */
-  List<Local> reduce(Monoid monoid, Division division, Division.Share share, List<Local> running, Consumer<Term> step) {
+  List<Local> reduce(
+      Monoid monoid,
+      Division division,
+      Division.Share share,
+      List<Local> running,
+      Consumer<Term> step) {
     Consumer<Term> sweep =
-        start -> code.when(share.exists(), () -> division.tile().sweep(code, share.team(), start, division.length(), step));
+        start ->
+            code.when(
+                share.exists(),
+                () -> division.tile().sweep(code, share.team(), start, division.length(), step));
     if (monoid.isCommutative()) {
       code.assign(running, monoid.neutral());
       division.eachTile(code, share, sweep);
@@ -111,8 +134,14 @@ final class Reductions {
     return total;
   }
 
-  /** Writes a launch, which is given a way to deliver each share's total, and what must follow it. */
-  void finish(Point point, Totals totals, Division division, Consumer<BiConsumer<Division.Share, List<Local>>> launch) {
+  /**
+   * Writes a launch, which is given a way to deliver each share's total, and what must follow it.
+   */
+  void finish(
+      Point point,
+      Totals totals,
+      Division division,
+      Consumer<BiConsumer<Division.Share, List<Local>>> launch) {
     Monoid monoid = point.reduction;
     if (monoid.isEmpty()) {
       launch.accept((_, _) -> {});
@@ -126,12 +155,17 @@ final class Reductions {
         (share, total) ->
             code.when(
                 leads(share),
-                () -> code.branch(several, () -> partial.store(total, share.number(), share.part()), () -> totals.store(share.segment(), total))));
+                () ->
+                    code.branch(
+                        several,
+                        () -> partial.store(total, share.number(), share.part()),
+                        () -> totals.store(share.segment(), total))));
     code.when(
         several,
         () -> {
           Term threads = literal(grid.threads);
-          Term team = division.segments().isEmpty() ? threads : Grid.powerOfTwo(parts, ONE, threads);
+          Term team =
+              division.segments().isEmpty() ? threads : Grid.powerOfTwo(parts, ONE, threads);
           Tile tile = monoid.isCommutative() ? new Tile(TURNS, 1) : new Tile(1, TURNS);
           Division second = Division.of(code, division.segments(), parts, team, tile, ONE);
           second.launch(
@@ -139,7 +173,13 @@ final class Reductions {
               "segred_totals",
               share -> {
                 List<Local> running = monoid.locals("running");
-                List<Local> total = reduce(monoid, second, share, running, i -> monoid.combine(running, running, partial.load(share.number(), i)));
+                List<Local> total =
+                    reduce(
+                        monoid,
+                        second,
+                        share,
+                        running,
+                        i -> monoid.combine(running, running, partial.load(share.number(), i)));
                 code.when(leads(share), () -> totals.store(share.segment(), total));
               });
         });

@@ -1,36 +1,38 @@
 package dev.jera.lower.grid;
 
-import dev.jera.core.Atom;
-import dev.jera.lower.BinWriter;
-import dev.jera.imp.CodeBuilder;
-import dev.jera.core.Combiner;
-import java.util.function.Function;
-import java.util.IdentityHashMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.lower.Lowering;
-import java.util.Map;
-import java.util.Objects;
-import dev.jera.lower.Points;
-import dev.jera.core.Sink;
-import dev.jera.lower.Site;
-import dev.jera.imp.Term;
-import java.util.function.UnaryOperator;
-import dev.jera.core.Variable;
-import dev.jera.lower.View;
-import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.ONE;
-import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.divideUp;
+import static dev.jera.imp.Terms.less;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.min;
 import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
 import static dev.jera.imp.Terms.quotient;
 import static dev.jera.imp.Terms.remainder;
-import static dev.jera.imp.Terms.divideUp;
-import static dev.jera.imp.Terms.min;
-import static dev.jera.imp.Terms.max;
-import static dev.jera.imp.Terms.less;
-import static dev.jera.imp.Terms.and;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Combiner;
+import dev.jera.core.Sink;
+import dev.jera.core.Variable;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Term;
+import dev.jera.lower.BinWriter;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Points;
+import dev.jera.lower.Site;
+import dev.jera.lower.View;
+import dev.jera.util.Lists;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
 /**
  * Histograms and accumulators with few bins. Each block fills copies of the bins in shared memory,
  * a copy for each few threads, and at the end adds them to the real ones.
@@ -63,7 +65,9 @@ final class SubHistograms {
     this.handles = lowering.handles(points.parallel());
     List<BinWriter> all =
         Lists.concat(
-            Lists.map(points.sinks(Sink.Scatter.class), (Sink sink) -> Objects.requireNonNull(writers.get(sink))),
+            Lists.map(
+                points.sinks(Sink.Scatter.class),
+                (Sink sink) -> Objects.requireNonNull(writers.get(sink))),
             Lists.map(handles, lowering::accumulator));
     this.real = Lists.filter(all, writer -> writer.bins().combiner().isPresent());
   }
@@ -74,13 +78,16 @@ final class SubHistograms {
     Term elements = ZERO;
     for (View array : Lists.flatMap(real, BinWriter::arrays)) {
       elements = add(elements, product(array.shape()));
-      bytes = add(bytes, multiply(product(array.shape()), literal(array.pointer().element().bytes())));
+      bytes =
+          add(bytes, multiply(product(array.shape()), literal(array.pointer().element().bytes())));
     }
     if (real.isEmpty()) {
       otherwise.run();
       return;
     }
-    Term copies = code.local("copies", quotient(literal(grid.target.sharedBytes() * 3L / 4), max(bytes, ONE)));
+    Term copies =
+        code.local(
+            "copies", quotient(literal(grid.target.sharedBytes() * 3L / 4), max(bytes, ONE)));
     Term perBlock = multiply(max(elements, literal(grid.threads)), literal(POINTS_PER_ELEMENT));
     Term blocks = code.local("blocks", quotient(product(points.sizes()), perBlock));
     long busy = OVERSUBSCRIPTION * grid.target.saturation() / grid.threads;
@@ -88,7 +95,10 @@ final class SubHistograms {
         and(less(ZERO, copies), less(ZERO, blocks)),
         () ->
             launch(
-                code.local("copies", Grid.powerOfTwo(add(quotient(copies, literal(2)), ONE), ONE, literal(MOST_COPIES))),
+                code.local(
+                    "copies",
+                    Grid.powerOfTwo(
+                        add(quotient(copies, literal(2)), ONE), ONE, literal(MOST_COPIES))),
                 code.local("blocks", min(blocks, literal(busy)))),
         otherwise);
   }
@@ -104,14 +114,27 @@ final class SubHistograms {
           var copied = new IdentityHashMap<BinWriter, List<View>>();
           var local = new IdentityHashMap<BinWriter, BinWriter>();
           for (BinWriter writer : real) {
-            List<View> arrays = Lists.zip(writer.arrays(), combiner(writer).neutral(), (View array, Atom neutral) -> copies(array, neutral, copies));
+            List<View> arrays =
+                Lists.zip(
+                    writer.arrays(),
+                    combiner(writer).neutral(),
+                    (View array, Atom neutral) -> copies(array, neutral, copies));
             copied.put(writer, arrays);
             Term own = remainder(Term.Query.THREAD, copies);
-            local.put(writer, BinWriter.shared(lowering, writer.bins(), Lists.map(arrays, (View array) -> array.at(own))));
+            local.put(
+                writer,
+                BinWriter.shared(
+                    lowering, writer.bins(), Lists.map(arrays, (View array) -> array.at(own))));
           }
           fill(point(writer -> local.getOrDefault(writer, writer)), block, blocks);
           grid.barrier();
-          real.forEach(writer -> code.emit(lowering.at(Site.THREAD, () -> flush(writer, Objects.requireNonNull(copied.get(writer)), copies))));
+          real.forEach(
+              writer ->
+                  code.emit(
+                      lowering.at(
+                          Site.THREAD,
+                          () ->
+                              flush(writer, Objects.requireNonNull(copied.get(writer)), copies))));
         });
   }
 
@@ -120,7 +143,8 @@ final class SubHistograms {
     int rank = array.rank() + 1;
     View interleaved =
         lowering
-            .allocate("bins", array.pointer().element(), Lists.concat(array.shape(), List.of(copies)))
+            .allocate(
+                "bins", array.pointer().element(), Lists.concat(array.shape(), List.of(copies)))
             .transpose(Lists.tabulate(rank, d -> (d + rank - 1) % rank));
     lowering.fill(interleaved, lowering.value(neutral));
     return interleaved;
@@ -138,11 +162,15 @@ final class SubHistograms {
 
   private void fill(Point point, Term block, Term blocks) {
     var accesses = new Accesses(point);
-    int neighbours = accesses.isLight() && point.segments().isEmpty() ? accesses.neighbours(point.indices.getLast()) : 1;
+    int neighbours =
+        accesses.isLight() && point.segments().isEmpty()
+            ? accesses.neighbours(point.indices.getLast())
+            : 1;
     List<Term> groups = Maps.groups(code, point, neighbours);
     Term count = code.let("count", product(groups));
     Term stride = multiply(blocks, literal(grid.threads));
-    Term first = code.local("first", add(multiply(block, literal(grid.threads)), Term.Query.THREAD));
+    Term first =
+        code.local("first", add(multiply(block, literal(grid.threads)), Term.Query.THREAD));
     code.repeat(
         ZERO,
         divideUp(count, stride),
@@ -160,9 +188,15 @@ final class SubHistograms {
         product(shape),
         bin -> {
           List<Term> place = grid.position(bin, shape);
-          Function<Term, List<View>> copy = number -> Lists.map(arrays, (View array) -> array.at(number).at(place));
+          Function<Term, List<View>> copy =
+              number -> Lists.map(arrays, (View array) -> array.at(number).at(place));
           List<View> total = copy.apply(ZERO);
-          code.repeat(ONE, copies, number -> writer.combine(combiner(writer), total, Lists.map(copy.apply(number), lowering::read)));
+          code.repeat(
+              ONE,
+              copies,
+              number ->
+                  writer.combine(
+                      combiner(writer), total, Lists.map(copy.apply(number), lowering::read)));
           writer.write(place, Lists.map(total, lowering::read));
         });
   }

@@ -1,34 +1,36 @@
 package dev.jera.lower.grid;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import dev.jera.imp.Code;
-import dev.jera.imp.CodeBuilder;
-import java.util.function.Consumer;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
-import dev.jera.scalar.Operator;
-import dev.jera.imp.Pointer;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Term;
-import static dev.jera.imp.Terms.ZERO;
-import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.FALSE;
-import static dev.jera.imp.Terms.literal;
-import static dev.jera.imp.Terms.convert;
+import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
-import static dev.jera.imp.Terms.subtract;
-import static dev.jera.imp.Terms.multiply;
-import static dev.jera.imp.Terms.quotient;
-import static dev.jera.imp.Terms.remainder;
-import static dev.jera.imp.Terms.min;
-import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.apply;
+import static dev.jera.imp.Terms.convert;
 import static dev.jera.imp.Terms.equal;
 import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.lessOrEqual;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.min;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.quotient;
+import static dev.jera.imp.Terms.remainder;
 import static dev.jera.imp.Terms.select;
-import static dev.jera.imp.Terms.apply;
+import static dev.jera.imp.Terms.subtract;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+
 /**
  * Neighbouring threads of a block that reduce or scan together. All teams of a block keep in step.
  *
@@ -89,7 +91,10 @@ final class Team {
   /** Writes a loop over 1, 2, 4 and so on, below the size of a row. */
   void doubling(Consumer<Term> body) {
     Term steps = convert(Primitive.I64, apply(Operator.TRAILING_ZEROS, lanes));
-    code.repeat(ZERO, steps, step -> body.accept(code.local("distance", apply(Operator.SHIFT_LEFT, ONE, step))));
+    code.repeat(
+        ZERO,
+        steps,
+        step -> body.accept(code.local("distance", apply(Operator.SHIFT_LEFT, ONE, step))));
   }
 
   /** Gives every thread of a row the row's total. All compute it alike, so they agree exactly. */
@@ -119,7 +124,11 @@ final class Team {
           code.when(lessOrEqual(distance, lane), () -> monoid.combine(value, earlier, value));
         });
     List<? extends Term> previous = from(max(subtract(lane, ONE), ZERO), value);
-    List<Term> before = Lists.zip(monoid.neutral(), previous, (Term none, Term some) -> select(equal(lane, ZERO), none, some));
+    List<Term> before =
+        Lists.zip(
+            monoid.neutral(),
+            previous,
+            (Term none, Term some) -> select(equal(lane, ZERO), none, some));
     code.assign(value, from(subtract(lanes, ONE), value));
     return monoid.copy("before", before);
   }
@@ -132,7 +141,9 @@ final class Team {
         () -> {
           Term warps = literal(grid.target.blockThreads() / warp);
           Cells totals = Cells.allocate(grid, Pointer.Space.SHARED, monoid.types(), warps);
-          Term first = code.local("first", multiply(quotient(Term.Query.THREAD, size), quotient(size, lanes)));
+          Term first =
+              code.local(
+                  "first", multiply(quotient(Term.Query.THREAD, size), quotient(size, lanes)));
           code.when(equal(lane, ZERO), () -> totals.store(value, add(first, row)));
           grid.barrier();
           code.assign(value, totals.load(first));
@@ -140,7 +151,12 @@ final class Team {
               ONE,
               quotient(size, lanes),
               other -> {
-                code.assign(before, Lists.zip(value, before, (Term now, Term kept) -> select(equal(other, row), now, kept)));
+                code.assign(
+                    before,
+                    Lists.zip(
+                        value,
+                        before,
+                        (Term now, Term kept) -> select(equal(other, row), now, kept)));
                 monoid.combine(value, value, totals.load(add(first, other)));
               });
           grid.barrier();

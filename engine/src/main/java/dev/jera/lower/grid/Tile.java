@@ -1,16 +1,18 @@
 package dev.jera.lower.grid;
 
-import dev.jera.imp.CodeBuilder;
-import java.util.function.Consumer;
-import java.util.Optional;
-import dev.jera.imp.Term;
-import static dev.jera.imp.Terms.ZERO;
-import static dev.jera.imp.Terms.TRUE;
 import static dev.jera.imp.Terms.FALSE;
-import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.TRUE;
+import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
-import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.lessOrEqual;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.multiply;
+
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Term;
+import java.util.Optional;
+import java.util.function.Consumer;
+
 /**
  * How a team covers a stretch of the last axis. Each row of the team takes a piece, in which its
  * lanes take turns: a few neighbouring points each, several times over. So each turn coalesces into
@@ -43,7 +45,8 @@ record Tile(int turns, int neighbours) {
   }
 
   /** Writes the body for a whole tile, which needs no end, and for one that the end cuts short. */
-  void wholeOrCut(CodeBuilder code, Team team, Term start, Term end, Consumer<Optional<Term>> body) {
+  void wholeOrCut(
+      CodeBuilder code, Team team, Term start, Term end, Consumer<Optional<Term>> body) {
     code.branch(
         turns == 1 ? FALSE : lessOrEqual(add(start, size(team.size)), end),
         () -> body.accept(Optional.empty()),
@@ -53,7 +56,12 @@ record Tile(int turns, int neighbours) {
   /** Writes all of a thread's points of one tile. */
   void sweep(CodeBuilder code, Team team, Term start, Term end, Consumer<Term> body) {
     wholeOrCut(
-        code, team, start, end,
-        limit -> code.repeat(ZERO, literal(turns), turn -> turn(code, first(team, start, turn), limit, body)));
+        code,
+        team,
+        start,
+        end,
+        limit ->
+            code.repeat(
+                ZERO, literal(turns), turn -> turn(code, first(team, start, turn), limit, body)));
   }
 }

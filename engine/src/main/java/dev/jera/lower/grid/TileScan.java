@@ -1,16 +1,18 @@
 package dev.jera.lower.grid;
 
-import java.util.function.BiConsumer;
-import dev.jera.imp.Code;
-import dev.jera.imp.CodeBuilder;
-import java.util.List;
-import dev.jera.imp.Local;
-import java.util.Optional;
-import dev.jera.imp.Pointer;
-import dev.jera.imp.Term;
-import java.util.function.UnaryOperator;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.literal;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+
 /**
  * A team's scan of one tile. Each thread rehearses its points to find their totals, the team scans
  * those, and each thread then runs its points from the right starting values. So whatever follows
@@ -29,7 +31,10 @@ record TileScan(Grid grid, Point point, Team team, Tile tile, Term exists) {
     Monoid scan = point.scan;
     Term turns = literal(tile.turns());
     BiConsumer<Term, List<Code>> take =
-        (turn, work) -> code.when(exists, () -> tile.turn(code, tile.first(team, start, turn), end, i -> point.at(i, work)));
+        (turn, work) ->
+            code.when(
+                exists,
+                () -> tile.turn(code, tile.first(team, start, turn), end, i -> point.at(i, work)));
     Cells withinRow = Cells.allocate(grid, Pointer.Space.PRIVATE, scan.types(), turns);
     code.repeat(
         ZERO,

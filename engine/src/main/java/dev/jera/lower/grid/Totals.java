@@ -1,19 +1,21 @@
 package dev.jera.lower.grid;
 
+import static dev.jera.imp.Terms.literal;
+
+import dev.jera.core.Sink;
+import dev.jera.imp.Local;
+import dev.jera.imp.Term;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Value;
+import dev.jera.lower.View;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
-import dev.jera.lower.Lowering;
 import java.util.Map;
 import java.util.Optional;
-import dev.jera.scalar.Primitive;
-import dev.jera.core.Sink;
-import dev.jera.imp.Term;
-import dev.jera.lower.Value;
-import dev.jera.lower.View;
-import static dev.jera.imp.Terms.literal;
+
 /**
  * Where a kernel's reductions end up. Segmented ones go to their arrays. Whole ones are packed into
  * one block, so that the host fetches them in one trip.
@@ -30,7 +32,9 @@ final class Totals {
     sinks = point.points.sinks(Sink.Reduce.class);
     packed =
         point.segments().isEmpty() && !sinks.isEmpty()
-            ? Optional.of(lowering.allocate("totals", Primitive.U32, List.of(literal(point.reduction.words()))))
+            ? Optional.of(
+                lowering.allocate(
+                    "totals", Primitive.U32, List.of(literal(point.reduction.words()))))
             : Optional.empty();
   }
 
@@ -40,7 +44,8 @@ final class Totals {
     List<View> cells =
         packed.isPresent()
             ? words()
-            : Lists.map(Lists.flatMap(sinks, point.points::outputs), (View output) -> output.at(segment));
+            : Lists.map(
+                Lists.flatMap(sinks, point.points::outputs), (View output) -> output.at(segment));
     new Cells(lowering.code(), cells).store(values);
   }
 
@@ -48,7 +53,8 @@ final class Totals {
   Map<Sink, List<Value>> read() {
     var totals = new IdentityHashMap<Sink, List<Value>>();
     if (packed.isPresent()) {
-      List<Term> values = Words.join(point.reduction.types(), new Cells(lowering.code(), words()).load());
+      List<Term> values =
+          Words.join(point.reduction.types(), new Cells(lowering.code(), words()).load());
       Iterator<Local> next = point.reduction.copy("total", values).iterator();
       sinks.forEach(sink -> totals.put(sink, Value.of(Lists.map(sink.values(), _ -> next.next()))));
     }

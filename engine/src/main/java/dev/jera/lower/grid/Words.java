@@ -1,14 +1,16 @@
 package dev.jera.lower.grid;
 
+import static dev.jera.imp.Terms.apply;
+import static dev.jera.imp.Terms.convert;
+import static dev.jera.imp.Terms.literal;
+
+import dev.jera.imp.Term;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Term;
-import static dev.jera.imp.Terms.literal;
-import static dev.jera.imp.Terms.convert;
-import static dev.jera.imp.Terms.apply;
+
 /** Scalars of any type as {@code u32} words, which is what shuffles and status words carry. */
 final class Words {
   private static final Term HALF = literal(Primitive.U64, Integer.SIZE);

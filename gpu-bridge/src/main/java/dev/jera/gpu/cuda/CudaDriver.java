@@ -1,14 +1,18 @@
 package dev.jera.gpu.cuda;
 
-import java.lang.foreign.Arena;
-import dev.jera.gpu.kernel.DeviceKernel;
-import dev.jera.gpu.device.Driver;
-import dev.jera.runtime.Failure;
-import java.lang.foreign.MemorySegment;
-import dev.jera.gpu.device.NativeLibrary;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
-/** One GPU's primary context, which other CUDA libraries in the process share, and a stream in it. */
+
+import dev.jera.gpu.device.Driver;
+import dev.jera.gpu.device.NativeLibrary;
+import dev.jera.gpu.kernel.DeviceKernel;
+import dev.jera.runtime.Failure;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
+/**
+ * One GPU's primary context, which other CUDA libraries in the process share, and a stream in it.
+ */
 final class CudaDriver implements Driver {
   private static final int STREAM_NON_BLOCKING = 1;
   private static final int JIT_ERROR_LOG_BUFFER = 5;
@@ -69,7 +73,12 @@ final class CudaDriver implements Driver {
 
   @Override
   public void download(long block, long offset, MemorySegment destination) {
-    enqueue("cuMemcpyDtoHAsync_v2", destination.address(), block + offset, destination.byteSize(), stream);
+    enqueue(
+        "cuMemcpyDtoHAsync_v2",
+        destination.address(),
+        block + offset,
+        destination.byteSize(),
+        stream);
   }
 
   @Override
@@ -88,7 +97,8 @@ final class CudaDriver implements Driver {
     enter();
     try (Arena arena = Arena.ofConfined()) {
       long module = assemble(arena, ptx);
-      long function = cuda.get("cuModuleGetFunction", module, arena.allocateFrom(kernel.name()).address());
+      long function =
+          cuda.get("cuModuleGetFunction", module, arena.allocateFrom(kernel.name()).address());
       return new Loaded() {
         @Override
         public void launch(long blocks, long sharedBytes, long[] arguments) {
@@ -107,10 +117,16 @@ final class CudaDriver implements Driver {
 
   private long assemble(Arena arena, String ptx) {
     MemorySegment log = arena.allocate(LOG_BYTES + 1);
-    MemorySegment options = arena.allocateFrom(JAVA_INT, JIT_ERROR_LOG_BUFFER, JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+    MemorySegment options =
+        arena.allocateFrom(JAVA_INT, JIT_ERROR_LOG_BUFFER, JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
     MemorySegment values = arena.allocateFrom(JAVA_LONG, log.address(), LOG_BYTES);
     try {
-      return cuda.get("cuModuleLoadDataEx", arena.allocateFrom(ptx).address(), 2, options.address(), values.address());
+      return cuda.get(
+          "cuModuleLoadDataEx",
+          arena.allocateFrom(ptx).address(),
+          2,
+          options.address(),
+          values.address());
     } catch (Failure.Unavailable refused) {
       throw new Failure.Unavailable((refused.getMessage() + "\n" + log.getString(0)).strip());
     }

@@ -1,13 +1,14 @@
 package dev.jera.gpu.cuda;
 
-import java.util.ArrayList;
+import dev.jera.core.Target;
 import dev.jera.gpu.device.Candidate;
+import dev.jera.gpu.device.GridProvider;
+import dev.jera.gpu.device.NativeLibrary;
 import dev.jera.gpu.kernel.DeviceKernel;
 import dev.jera.runtime.Failure;
-import dev.jera.gpu.device.GridProvider;
+import java.util.ArrayList;
 import java.util.List;
-import dev.jera.gpu.device.NativeLibrary;
-import dev.jera.core.Target;
+
 /** Finds NVIDIA GPUs of compute capability 7.0 or later. */
 public final class CudaProvider extends GridProvider {
   private static final int MULTIPROCESSOR_COUNT = 16;
@@ -53,7 +54,8 @@ public final class CudaProvider extends GridProvider {
       if (cuda.get("cuDeviceGetAttribute", COMPUTE_CAPABILITY_MAJOR, device) >= OLDEST_MAJOR) {
         candidates.add(
             new Candidate(
-                NativeLibrary.text(NAME_BYTES, text -> cuda.call("cuDeviceGetName", text, NAME_BYTES, device)),
+                NativeLibrary.text(
+                    NAME_BYTES, text -> cuda.call("cuDeviceGetName", text, NAME_BYTES, device)),
                 true,
                 true,
                 cuda.get("cuDeviceTotalMem_v2", device),
@@ -63,7 +65,8 @@ public final class CudaProvider extends GridProvider {
     }
     if (candidates.isEmpty()) {
       throw new Failure.Unavailable(
-          "the cuda back end needs a GPU of compute capability 7.0 or later, and found none; try the opencl back end");
+          "the cuda back end needs a GPU of compute capability 7.0 or later, and found none; try"
+              + " the opencl back end");
     }
     return candidates;
   }

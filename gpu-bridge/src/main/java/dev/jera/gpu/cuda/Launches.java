@@ -1,15 +1,17 @@
 package dev.jera.gpu.cuda;
 
-import java.nio.LongBuffer;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jera.gpu.device.NativeLibrary;
 import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.nio.LongBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.jera.gpu.device.NativeLibrary;
 import java.util.Objects;
 import java.util.SequencedMap;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 /**
  * Sends launches to a stream, as graphs where they repeat.
  *
@@ -45,7 +47,8 @@ final class Launches {
   /** How many launches there have been since the stream was last used for anything else. */
   private long run;
 
-  private record Launch(long function, long blocks, int threads, long sharedBytes, LongBuffer arguments) {}
+  private record Launch(
+      long function, long blocks, int threads, long sharedBytes, LongBuffer arguments) {}
 
   private static final class Batch {
     int sightings;
@@ -135,7 +138,17 @@ final class Launches {
     long[] arguments = launch.arguments().array();
     MemorySegment.copy(arguments, 0, values, JAVA_LONG, 0, arguments.length);
     cuda.call(
-        "cuLaunchKernel", launch.function(), launch.blocks(), 1, 1, launch.threads(), 1, 1,
-        launch.sharedBytes(), stream, pointers.address(), 0);
+        "cuLaunchKernel",
+        launch.function(),
+        launch.blocks(),
+        1,
+        1,
+        launch.threads(),
+        1,
+        1,
+        launch.sharedBytes(),
+        stream,
+        pointers.address(),
+        0);
   }
 }

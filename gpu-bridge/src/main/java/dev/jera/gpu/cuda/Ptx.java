@@ -1,11 +1,12 @@
 package dev.jera.gpu.cuda;
 
-import java.util.HexFormat;
-import java.util.EnumMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import java.util.Map;
 import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.EnumMap;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+
 /**
  * Writes the body of a PTX kernel. It hands out registers and labels, and is the only code that
  * knows how types and literals are spelled.
@@ -132,7 +133,9 @@ final class Ptx {
   /** Writes an instruction whose result goes to a new register. */
   Register compute(Bank bank, String instruction, Operand... operands) {
     Register result = register(bank);
-    emit(instruction, Lists.<Operand>concat(List.of(result), List.of(operands)).toArray(Operand[]::new));
+    emit(
+        instruction,
+        Lists.<Operand>concat(List.of(result), List.of(operands)).toArray(Operand[]::new));
     return result;
   }
 
@@ -148,7 +151,9 @@ final class Ptx {
   String text() {
     var declarations = new StringBuilder();
     counts.forEach(
-        (bank, count) -> declarations.append("  .reg ." + bank.type + " %" + bank.prefix + "<" + count + ">;\n"));
+        (bank, count) ->
+            declarations.append(
+                "  .reg ." + bank.type + " %" + bank.prefix + "<" + count + ">;\n"));
     return declarations.append(text).toString();
   }
 

@@ -1,8 +1,5 @@
 package dev.jera.gpu.cuda;
 
-import dev.jera.scalar.Constant;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
 import static dev.jera.gpu.cuda.Ptx.arithmetic;
 import static dev.jera.gpu.cuda.Ptx.bits;
 import static dev.jera.gpu.cuda.Ptx.stored;
@@ -11,6 +8,9 @@ import static dev.jera.gpu.cuda.Ptx.word;
 import dev.jera.gpu.cuda.Ptx.Bank;
 import dev.jera.gpu.cuda.Ptx.Immediate;
 import dev.jera.gpu.cuda.Ptx.Operand;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
 
 /**
  * The basic operations in PTX. Float instructions name their rounding, which keeps the assembler
@@ -42,7 +42,8 @@ final class PtxOperations {
     return switch (operator) {
       case ADD -> wrap(type, out.compute(bank, "add" + suffix, a, b));
       case SUBTRACT -> wrap(type, out.compute(bank, "sub" + suffix, a, b));
-      case MULTIPLY -> wrap(type, out.compute(bank, (type.isFloat() ? "mul" : "mul.lo") + suffix, a, b));
+      case MULTIPLY ->
+          wrap(type, out.compute(bank, (type.isFloat() ? "mul" : "mul.lo") + suffix, a, b));
       case DIVIDE, QUOTIENT ->
           type.isFloat() && a.equals(new Immediate(bank, type.encode(1)))
               ? out.compute(bank, "rcp" + suffix, b)
@@ -56,7 +57,11 @@ final class PtxOperations {
       case MULTIPLY_HIGH ->
           type.bits() >= Integer.SIZE
               ? out.compute(bank, "mul.hi" + suffix, a, b)
-              : out.compute(bank, "shr" + suffix, out.compute(bank, "mul.lo" + suffix, a, b), word(type.bits()));
+              : out.compute(
+                  bank,
+                  "shr" + suffix,
+                  out.compute(bank, "mul.lo" + suffix, a, b),
+                  word(type.bits()));
       case AND, OR, XOR -> out.compute(bank, operator + "." + bits(type), a, b);
       case NOT -> wrap(type, out.compute(bank, "not." + bits(type), a));
       case SHIFT_LEFT -> wrap(type, out.compute(bank, "shl." + bits(type), a, count(type, b)));
@@ -68,7 +73,8 @@ final class PtxOperations {
       }
       case TRAILING_ZEROS -> {
         Operand reversed = out.compute(Bank.of(type), "brev." + bits(type), a);
-        yield out.compute(bank, "min.s32", out.compute(bank, "clz." + bits(type), reversed), word(type.bits()));
+        yield out.compute(
+            bank, "min.s32", out.compute(bank, "clz." + bits(type), reversed), word(type.bits()));
       }
       case EQUAL -> compare("eq", type, a, b);
       case NOT_EQUAL -> compare(type.isFloat() ? "neu" : "ne", type, a, b);
@@ -128,22 +134,33 @@ final class PtxOperations {
 
   /** The instruction saturates, so infinities and negative unsigned values need care. */
   private Operand truncate(Primitive from, Primitive to, Operand value) {
-    Primitive signed = to.bits() == Long.SIZE || to == Primitive.U32 ? Primitive.I64 : Primitive.I32;
+    Primitive signed =
+        to.bits() == Long.SIZE || to == Primitive.U32 ? Primitive.I64 : Primitive.I32;
     Bank bank = Bank.of(signed);
-    Operand whole = out.compute(bank, "cvt.rzi." + arithmetic(signed) + "." + arithmetic(from), value);
+    Operand whole =
+        out.compute(bank, "cvt.rzi." + arithmetic(signed) + "." + arithmetic(from), value);
     if (to == Primitive.U64) {
       Operand negative = compare("lt", from, value, new Immediate(Bank.of(from), 0));
-      whole = out.compute(bank, "selp.b64", whole, out.compute(bank, "cvt.rzi.u64." + arithmetic(from), value), negative);
+      whole =
+          out.compute(
+              bank,
+              "selp.b64",
+              whole,
+              out.compute(bank, "cvt.rzi.u64." + arithmetic(from), value),
+              negative);
     }
     Operand finite = out.compute(Bank.PREDICATE, "testp.finite." + arithmetic(from), value);
-    return convert(signed, to, out.compute(bank, "selp." + bank.type, whole, new Immediate(bank, 0), finite));
+    return convert(
+        signed, to, out.compute(bank, "selp." + bank.type, whole, new Immediate(bank, 0), finite));
   }
 
   /** Extends the low bits of a narrow integer through its register. */
   private Operand wrap(Primitive type, Operand value) {
     return type.bits() >= Integer.SIZE
         ? value
-        : type.isSigned() ? out.compute(Bank.WORD, "cvt.s32." + stored(type), value) : unsigned(type, value);
+        : type.isSigned()
+            ? out.compute(Bank.WORD, "cvt.s32." + stored(type), value)
+            : unsigned(type, value);
   }
 
   private Operand unsigned(Primitive type, Operand value) {
@@ -159,6 +176,7 @@ final class PtxOperations {
     if (value instanceof Immediate literal) {
       return word(literal.bits() & mask);
     }
-    return out.compute(Bank.WORD, "and.b32", wide ? convert(type, Primitive.U32, value) : value, word(mask));
+    return out.compute(
+        Bank.WORD, "and.b32", wide ? convert(type, Primitive.U32, value) : value, word(mask));
   }
 }

@@ -1,21 +1,5 @@
 package dev.jera.gpu.cuda;
 
-import java.util.ArrayList;
-import dev.jera.imp.Code;
-import dev.jera.scalar.Constant;
-import dev.jera.gpu.kernel.DeviceKernel;
-import java.util.HashMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
-import java.util.Locale;
-import java.util.Map;
-import dev.jera.scalar.Operator;
-import dev.jera.imp.Pointer;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Slot;
-import dev.jera.gpu.kernel.Step;
-import dev.jera.imp.Term;
 import static dev.jera.gpu.cuda.Ptx.arithmetic;
 import static dev.jera.gpu.cuda.Ptx.bits;
 import static dev.jera.gpu.cuda.Ptx.stored;
@@ -28,6 +12,8 @@ import dev.jera.gpu.cuda.Ptx.Operand;
 import dev.jera.gpu.cuda.Ptx.Register;
 import dev.jera.gpu.cuda.Ptx.Symbol;
 import dev.jera.gpu.cuda.Ptx.Vector;
+import dev.jera.gpu.kernel.DeviceKernel;
+import dev.jera.gpu.kernel.Step;
 import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
@@ -44,6 +30,20 @@ import dev.jera.gpu.kernel.Step.Shuffle;
 import dev.jera.gpu.kernel.Step.Store;
 import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** Prints a kernel as a PTX module. */
 public final class PtxPrinter {
@@ -72,16 +72,16 @@ public final class PtxPrinter {
     }
     steps(kernel.body());
     return """
-        .version 7.0
-        .target sm_70
-        .address_size 64
-        .extern .shared .align 16 .b8 shared_memory[];
-        .visible .entry %s(%s)
-        .maxntid %s, 1, 1
-        {
-        %s%s  ret;
-        }
-        """
+    .version 7.0
+    .target sm_70
+    .address_size 64
+    .extern .shared .align 16 .b8 shared_memory[];
+    .visible .entry %s(%s)
+    .maxntid %s, 1, 1
+    {
+    %s%s  ret;
+    }
+    """
         .formatted(
             kernel.name(),
             String.join(", ", Lists.tabulate(parameters.size(), i -> ".param .b64 argument" + i)),
@@ -117,14 +117,25 @@ public final class PtxPrinter {
       }
       case Reserve(Pointer target, long count) -> {
         String name = "private" + privateBlocks.size();
-        privateBlocks.add("  .local .align 8 .b8 " + name + "[" + Math.max(1, count) * target.element().bytes() + "];\n");
+        privateBlocks.add(
+            "  .local .align 8 .b8 "
+                + name
+                + "["
+                + Math.max(1, count) * target.element().bytes()
+                + "];\n");
         out.emit("mov.u64", register(target), new Symbol(name));
       }
       case Load load -> load(load);
       case Store store -> store(store);
       case Atomic atomic -> atomic(atomic);
       case Shuffle(Local target, Term value, Term lane) ->
-          out.emit("shfl.sync.idx.b32", register(target), term(value), term(lane), LAST_LANE, WHOLE_WARP);
+          out.emit(
+              "shfl.sync.idx.b32",
+              register(target),
+              term(value),
+              term(lane),
+              LAST_LANE,
+              WHOLE_WARP);
       case Vote(Local target, Term condition, boolean wholeBlock) -> {
         if (wholeBlock) {
           out.emit("barrier.red.or.pred", register(target), word(0), term(condition));
@@ -184,7 +195,8 @@ public final class PtxPrinter {
 
   private static String access(Primitive element, int count) {
     int perWord = perWord(element, count);
-    return (count == perWord ? "." : ".v" + count / perWord + ".") + (perWord > 1 ? "b32" : stored(element));
+    return (count == perWord ? "." : ".v" + count / perWord + ".")
+        + (perWord > 1 ? "b32" : stored(element));
   }
 
   private static Primitive inMemory(Primitive element) {
@@ -198,14 +210,20 @@ public final class PtxPrinter {
     int perWord = perWord(element, count);
     List<Register> loaded = Lists.tabulate(count / perWord, _ -> out.register(Bank.of(element)));
     String cache = kernel.constant().contains(pointer) ? ".nc" : "";
-    out.emit("ld" + space(pointer) + cache + access(element, count), new Vector(loaded), memory(load.address()));
+    out.emit(
+        "ld" + space(pointer) + cache + access(element, count),
+        new Vector(loaded),
+        memory(load.address()));
     for (int i = 0; i < count; i++) {
       Operand value = loaded.get(i / perWord);
       if (perWord > 1) {
         Operand position = word((long) (i % perWord) * element.bits());
-        value = out.compute(Bank.WORD, "bfe." + arithmetic(element), value, position, word(element.bits()));
+        value =
+            out.compute(
+                Bank.WORD, "bfe." + arithmetic(element), value, position, word(element.bits()));
       }
-      out.move(register(load.targets().get(i)), operations.convert(element, pointer.element(), value));
+      out.move(
+          register(load.targets().get(i)), operations.convert(element, pointer.element(), value));
     }
   }
 
@@ -221,10 +239,17 @@ public final class PtxPrinter {
       if (i % perWord == 0) {
         out.move(whole, value);
       } else {
-        out.emit("bfi.b32", whole, value, whole, word((long) (i % perWord) * element.bits()), word(element.bits()));
+        out.emit(
+            "bfi.b32",
+            whole,
+            value,
+            whole,
+            word((long) (i % perWord) * element.bits()),
+            word(element.bits()));
       }
     }
-    out.emit("st" + space(pointer) + access(element, count), memory(store.address()), new Vector(words));
+    out.emit(
+        "st" + space(pointer) + access(element, count), memory(store.address()), new Vector(words));
   }
 
   private void atomic(Atomic atomic) {
@@ -236,16 +261,23 @@ public final class PtxPrinter {
           case LOAD -> "ld.acquire" + where + "." + bits(type);
           case EXCHANGE -> "atom.acq_rel" + where + ".exch." + bits(type);
           // Floats are swapped only for their own sake, never to guard other memory.
-          case COMPARE_AND_SWAP -> (type.isFloat() ? "atom.relaxed" : "atom.acq_rel") + where + ".cas." + bits(type);
+          case COMPARE_AND_SWAP ->
+              (type.isFloat() ? "atom.relaxed" : "atom.acq_rel") + where + ".cas." + bits(type);
           case ADD -> "atom.relaxed" + where + ".add." + arithmetic(type).replace('s', 'u');
           case MIN, MAX -> "atom.relaxed" + where + "." + name(atomic) + "." + arithmetic(type);
           case AND, OR, XOR -> "atom.relaxed" + where + "." + name(atomic) + "." + bits(type);
         };
-    var operands = new ArrayList<Operand>(List.of(register(atomic.old()), memory(atomic.address())));
+    var operands =
+        new ArrayList<Operand>(List.of(register(atomic.old()), memory(atomic.address())));
     if (atomic.peeks()) {
       instruction = "ld.relaxed" + where + "." + bits(type);
     } else {
-      atomic.operands().forEach(operand -> operands.add(out.compute(Bank.of(type), "mov." + Bank.of(type).type, term(operand))));
+      atomic
+          .operands()
+          .forEach(
+              operand ->
+                  operands.add(
+                      out.compute(Bank.of(type), "mov." + Bank.of(type).type, term(operand))));
     }
     out.emit(instruction, operands.toArray(Operand[]::new));
   }
@@ -284,7 +316,9 @@ public final class PtxPrinter {
       case Local local -> register(local);
       case Term.Literal(Constant value) -> {
         var literal = new Immediate(Bank.of(value.type()), value.bits());
-        yield value.type() == Primitive.BOOL ? out.compute(Bank.PREDICATE, "mov.pred", literal) : literal;
+        yield value.type() == Primitive.BOOL
+            ? out.compute(Bank.PREDICATE, "mov.pred", literal)
+            : literal;
       }
       case Term.Query query -> new Symbol(query == Term.Query.THREAD ? "%tid.x" : "%ctaid.x");
       case Term.Apply(Operator operator, Primitive result, List<Term> operands) ->
@@ -304,7 +338,8 @@ public final class PtxPrinter {
             out.register(
                 switch (slot) {
                   case Local local -> Bank.of(local.type());
-                  case Pointer pointer -> pointer.space() == Pointer.Space.SHARED ? Bank.WORD : Bank.DOUBLE_WORD;
+                  case Pointer pointer ->
+                      pointer.space() == Pointer.Space.SHARED ? Bank.WORD : Bank.DOUBLE_WORD;
                 }));
   }
 }

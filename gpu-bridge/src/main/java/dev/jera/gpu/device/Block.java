@@ -1,18 +1,20 @@
 package dev.jera.gpu.device;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT;
+
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import static java.lang.foreign.ValueLayout.JAVA_SHORT;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
 /**
  * A block of device memory, with a mirror of the pages that host code has touched. A host loop over
- * an array thus waits for the device once a page rather than once an element, and stores travel only
- * when the device needs them.
+ * an array thus waits for the device once a page rather than once an element, and stores travel
+ * only when the device needs them.
  */
 final class Block {
   private static final int PAGE = 1 << 13;
@@ -22,7 +24,9 @@ final class Block {
   private final Map<Long, Page> pages = new HashMap<>();
   private final List<Page> dirty = new ArrayList<>();
 
-  /** Part of the mirror. The bytes from {@code from} up to {@code to} are newer than the device's. */
+  /**
+   * Part of the mirror. The bytes from {@code from} up to {@code to} are newer than the device's.
+   */
   private static final class Page {
     final long start;
     final MemorySegment bytes;
@@ -98,7 +102,8 @@ final class Block {
 
   private void flush(Gpu gpu) {
     for (Page page : dirty) {
-      gpu.upload(page.bytes.asSlice(page.from, page.to - page.from), handle, page.start + page.from);
+      gpu.upload(
+          page.bytes.asSlice(page.from, page.to - page.from), handle, page.start + page.from);
       page.from = 0;
       page.to = 0;
     }

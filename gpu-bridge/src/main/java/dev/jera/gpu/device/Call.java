@@ -1,13 +1,14 @@
 package dev.jera.gpu.device;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jera.gpu.kernel.FailureRecord;
+import dev.jera.jit.execute.Device;
 import dev.jera.runtime.Buffer;
 import dev.jera.runtime.Failure;
-import dev.jera.gpu.kernel.FailureRecord;
 import java.lang.foreign.MemorySegment;
-import org.jspecify.annotations.Nullable;
 import java.util.OptionalInt;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
-import dev.jera.jit.execute.Device;
+import org.jspecify.annotations.Nullable;
 
 /** One call's use of a device, and the failures of its kernels. */
 final class Call implements Device.Session {
@@ -69,7 +70,12 @@ final class Call implements Device.Session {
   }
 
   /** Launches a kernel. The arguments end with room for the failure record and the stamp. */
-  void launch(Resident.Compiled kernel, long blocks, long sharedBytes, long[] arguments, Launcher launcher) {
+  void launch(
+      Resident.Compiled kernel,
+      long blocks,
+      long sharedBytes,
+      long[] arguments,
+      Launcher launcher) {
     synchronized (gpu) {
       launcher.hand(arguments);
       if (record == null) {

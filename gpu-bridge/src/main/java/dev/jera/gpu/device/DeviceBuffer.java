@@ -3,6 +3,7 @@ package dev.jera.gpu.device;
 import dev.jera.runtime.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+
 /** A block that the caller of a program owns. */
 final class DeviceBuffer implements Buffer {
   final Gpu gpu;

@@ -2,6 +2,7 @@ package dev.jera.gpu.device;
 
 import dev.jera.gpu.kernel.DeviceKernel;
 import java.lang.foreign.MemorySegment;
+
 /**
  * What the run time needs of one device's API. Transfers and launches join one queue and do not
  * wait. Apart from {@link #load}, one thread at a time calls it.

@@ -1,9 +1,10 @@
 package dev.jera.gpu.device;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import dev.jera.gpu.kernel.FailureRecord;
 import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
+import java.util.Deque;
+
 /**
  * A started device, which all programs and threads share: its queue, its pool of memory and the
  * pinned memory that transfers pass through. Its monitor guards all of those, and every mirror.
@@ -102,7 +103,8 @@ final class Gpu {
     long half = STAGING_BYTES / 2;
     MemorySegment arrived = staging.asSlice(0, 0);
     for (long done = 0; done < destination.byteSize(); done += half) {
-      MemorySegment piece = staging.asSlice(done % STAGING_BYTES, Math.min(half, destination.byteSize() - done));
+      MemorySegment piece =
+          staging.asSlice(done % STAGING_BYTES, Math.min(half, destination.byteSize() - done));
       driver.download(block, offset + done, piece);
       destination.asSlice(done - arrived.byteSize()).copyFrom(arrived);
       finish();

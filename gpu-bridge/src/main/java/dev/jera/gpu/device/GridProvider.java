@@ -1,29 +1,29 @@
 package dev.jera.gpu.device;
 
-import java.util.ArrayList;
+import dev.jera.core.Target;
+import dev.jera.gpu.kernel.DeviceKernel;
+import dev.jera.gpu.kernel.Template;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
-import java.util.Comparator;
-import java.util.concurrent.ConcurrentHashMap;
-import dev.jera.gpu.kernel.DeviceKernel;
-import dev.jera.runtime.Executable;
-import dev.jera.runtime.Failure;
 import dev.jera.imp.ImperativeProgram;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import java.util.Locale;
-import java.util.Map;
-import dev.jera.scalar.Primitive;
-import dev.jera.runtime.Provider;
-import java.util.SequencedMap;
-import dev.jera.runtime.Settings;
-import java.util.function.Supplier;
-import dev.jera.core.Target;
-import dev.jera.gpu.kernel.Template;
 import dev.jera.imp.Term;
 import dev.jera.imp.Usage;
 import dev.jera.jit.host.HostProgram;
+import dev.jera.runtime.Executable;
+import dev.jera.runtime.Failure;
+import dev.jera.runtime.Provider;
+import dev.jera.runtime.Settings;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SequencedMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 
 /** A back end that runs kernels on a grid: finds its devices, and starts each at most once. */
 public abstract class GridProvider implements Provider {
@@ -95,7 +95,10 @@ public abstract class GridProvider implements Provider {
         (Code.GridLaunch launch) -> {
           var template = new Template(launch, Usage.of(launch.body()).free());
           int threads = template.threadsOr(Math.min(USUAL_THREADS, target.blockThreads()));
-          return "// " + launch.kernel().name() + "\n" + print(template.compile(template.anything(threads, true)), target);
+          return "// "
+              + launch.kernel().name()
+              + "\n"
+              + print(template.compile(template.anything(threads, true)), target);
         });
   }
 
@@ -103,11 +106,11 @@ public abstract class GridProvider implements Provider {
   static int choose(List<Candidate> candidates, String wanted) {
     List<Integer> numbers = Lists.tabulate(candidates.size(), i -> i);
     String part = wanted.strip().toLowerCase(Locale.ROOT);
-    boolean isNumber = numbers.stream().anyMatch(i -> i.toString().equals(part));
+    boolean isNumber = part.matches("\\d{1,2}");
     return numbers.stream()
         .filter(
             i ->
-                isNumber || part.matches("\\d")
+                isNumber
                     ? i.toString().equals(part)
                     : candidates.get(i).name().toLowerCase(Locale.ROOT).contains(part))
         .min(Comparator.comparing(i -> !candidates.get(i).isGpu()))
@@ -115,7 +118,12 @@ public abstract class GridProvider implements Provider {
             () ->
                 new Failure.Unavailable(
                     "no device matches \"%s\"; give the number or part of the name of one of these: %s"
-                        .formatted(wanted, String.join(", ", Lists.map(numbers, (Integer i) -> i + " " + candidates.get(i).name())))));
+                        .formatted(
+                            wanted,
+                            String.join(
+                                ", ",
+                                Lists.map(
+                                    numbers, (Integer i) -> i + " " + candidates.get(i).name())))));
   }
 
   private static boolean usesDoubles(ImperativeProgram program) {

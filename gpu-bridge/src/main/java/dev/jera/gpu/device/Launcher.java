@@ -1,17 +1,17 @@
 package dev.jera.gpu.device;
 
-import dev.jera.imp.Code;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.jera.imp.Pointer;
-import dev.jera.runtime.Profiler;
-import dev.jera.imp.Slot;
 import dev.jera.gpu.kernel.Template;
+import dev.jera.imp.Code;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Slot;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.execute.Strand;
+import dev.jera.runtime.Profiler;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Launches one kernel of a program, in a version that suits each launch. */
 final class Launcher implements Routine {
@@ -32,7 +32,8 @@ final class Launcher implements Routine {
 
     Prepared(Code.GridLaunch launch, List<Slot> inputs) {
       template = new Template(launch, inputs);
-      blocks = IntStream.range(0, inputs.size()).filter(i -> inputs.get(i) instanceof Pointer).toArray();
+      blocks =
+          IntStream.range(0, inputs.size()).filter(i -> inputs.get(i) instanceof Pointer).toArray();
       written = new boolean[inputs.size()];
       for (int position : blocks) {
         written[position] = template.writes((Pointer) inputs.get(position));
@@ -80,7 +81,8 @@ final class Launcher implements Routine {
     var shape = new Shape((int) words[inputs.size() + 1], prepared().areDistinct(arguments));
     Resident.Compiled kernel =
         versions
-            .computeIfAbsent(shape, _ -> new Versions(program, template, shape.threads(), shape.distinct()))
+            .computeIfAbsent(
+                shape, _ -> new Versions(program, template, shape.threads(), shape.distinct()))
             .choose(blocks, arguments);
     var call = (Call) strand.session;
     Profiler profiler = program.settings.profiler().orElse(null);

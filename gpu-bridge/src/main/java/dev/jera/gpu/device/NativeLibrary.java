@@ -1,20 +1,22 @@
 package dev.jera.gpu.device;
 
-import java.lang.foreign.Linker;
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import dev.jera.runtime.Failure;
+import java.lang.foreign.Arena;
 import java.lang.foreign.FunctionDescriptor;
-import java.util.List;
-import java.util.function.LongConsumer;
-import java.util.Map;
+import java.lang.foreign.Linker;
 import java.lang.foreign.MemoryLayout;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandle;
 import java.lang.foreign.SymbolLookup;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongConsumer;
+
 /**
  * A driver's C functions, all of whose parameters and results are integers or pointers.
  *
@@ -29,7 +31,8 @@ public final class NativeLibrary {
       Linker.nativeLinker()
           .downcallHandle(
               FunctionDescriptor.of(
-                  JAVA_LONG, Collections.nCopies(MOST_ARGUMENTS, JAVA_LONG).toArray(MemoryLayout[]::new)));
+                  JAVA_LONG,
+                  Collections.nCopies(MOST_ARGUMENTS, JAVA_LONG).toArray(MemoryLayout[]::new)));
 
   private final SymbolLookup symbols;
   private final Map<String, MemorySegment> functions = new ConcurrentHashMap<>();
@@ -47,7 +50,8 @@ public final class NativeLibrary {
         // It goes by another name on this system, or is missing.
       }
     }
-    throw new Failure.Unavailable("cannot load any of %s: %s".formatted(String.join(", ", names), advice));
+    throw new Failure.Unavailable(
+        "cannot load any of %s: %s".formatted(String.join(", ", names), advice));
   }
 
   /** The C library. */
@@ -64,7 +68,9 @@ public final class NativeLibrary {
     MemorySegment address = functions.computeIfAbsent(function, this::find);
     long[] a = Arrays.copyOf(arguments, MOST_ARGUMENTS);
     try {
-      return (long) DOWNCALL.invokeExact(address, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10]);
+      return (long)
+          DOWNCALL.invokeExact(
+              address, a[0], a[1], a[2], a[3], a[4], a[5], a[6], a[7], a[8], a[9], a[10]);
     } catch (Throwable impossible) {
       throw new IllegalStateException(function, impossible);
     }
@@ -73,7 +79,10 @@ public final class NativeLibrary {
   private MemorySegment find(String function) {
     return symbols
         .find(function)
-        .orElseThrow(() -> new Failure.Unavailable("the driver is too old to have " + function + "; update it"));
+        .orElseThrow(
+            () ->
+                new Failure.Unavailable(
+                    "the driver is too old to have " + function + "; update it"));
   }
 
   /** What the action writes to the zeroed word at the address that it is given. */

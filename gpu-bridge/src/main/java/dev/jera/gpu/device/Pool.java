@@ -5,7 +5,9 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.SequencedMap;
 import java.util.TreeMap;
+
 /** A device's memory. Blocks that are given back are kept for reuse until memory runs short. */
 final class Pool {
   private static final long SMALLEST = 512;
@@ -20,7 +22,9 @@ final class Pool {
   private final Candidate device;
   private final Map<Long, Block> live = new HashMap<>();
 
-  /** In order of handle, so that the same calls get the same blocks, and their graphs can replay. */
+  /**
+   * In order of handle, so that the same calls get the same blocks, and their graphs can replay.
+   */
   private final Map<Long, TreeMap<Long, Block>> idle = new TreeMap<>();
 
   private long liveBytes;
@@ -81,7 +85,7 @@ final class Pool {
     idleBytes = 0;
   }
 
-  private TreeMap<Long, Block> sized(long capacity) {
+  private SequencedMap<Long, Block> sized(long capacity) {
     return idle.computeIfAbsent(capacity, _ -> new TreeMap<>());
   }
 
@@ -89,7 +93,11 @@ final class Pool {
     return new Failure.Exhausted(
         String.format(
             Locale.ROOT,
-            "out of memory on %s: no room for %,d more bytes, with %,d of %,d in use; close arrays that are no longer needed, or use smaller ones",
-            device.name(), bytes, liveBytes, device.memoryBytes()));
+            "out of memory on %s: no room for %,d more bytes, with %,d of %,d in use; close arrays"
+                + " that are no longer needed, or use smaller ones",
+            device.name(),
+            bytes,
+            liveBytes,
+            device.memoryBytes()));
   }
 }

@@ -1,15 +1,15 @@
 package dev.jera.gpu.device;
 
-import java.util.ArrayList;
-import dev.jera.runtime.Buffer;
-import dev.jera.imp.Code;
 import dev.jera.gpu.kernel.DeviceKernel;
-import java.util.List;
-import dev.jera.runtime.Settings;
+import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.host.Kernels;
+import dev.jera.runtime.Buffer;
+import dev.jera.runtime.Settings;
+import java.util.ArrayList;
+import java.util.List;
 
 /** One program on a device, as its host code sees it: memory, and kernels to launch. */
 final class Resident implements Device, Kernels {

@@ -1,15 +1,16 @@
 package dev.jera.gpu.device;
 
-import java.util.ArrayList;
-import java.util.List;
-import dev.jera.imp.Local;
-import org.jspecify.annotations.Nullable;
 import dev.jera.gpu.kernel.Range;
 import dev.jera.gpu.kernel.Template;
+import dev.jera.imp.Local;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The compiled versions of a kernel: a general one, and one that assumes what all launches so far
- * have had in common. An integer argument that has always been the same becomes a constant; one that
- * has varied is assumed to stay about as small.
+ * have had in common. An integer argument that has always been the same becomes a constant; one
+ * that has varied is assumed to stay about as small.
  *
  * <p>The special version is compiled for a large launch, or after many small ones. A launch that
  * breaks its assumptions widens them, and a kernel is compiled only a few times.
@@ -70,7 +71,8 @@ final class Versions {
     if (position == seen.size()) {
       boolean integer =
           position >= template.inputs().size()
-              || (template.inputs().get(position) instanceof Local local && !local.type().isFloat());
+              || (template.inputs().get(position) instanceof Local local
+                  && !local.type().isFloat());
       seen.add(integer ? Range.exactly(value) : Range.ANY);
     } else if (!seen.get(position).contains(value)) {
       Range before = seen.get(position);

@@ -1,22 +1,22 @@
 package dev.jera.gpu.kernel;
 
-import dev.jera.scalar.Arithmetic;
-import dev.jera.scalar.Constant;
-import java.util.function.Consumer;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
-import org.jspecify.annotations.Nullable;
-import dev.jera.scalar.Operator;
-import dev.jera.imp.Pointer;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Term;
-import dev.jera.imp.Terms;
 import static dev.jera.scalar.Primitive.I32;
 import static dev.jera.scalar.Primitive.I64;
 import static dev.jera.scalar.Primitive.U32;
 
 import dev.jera.gpu.kernel.Step.Address;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
+import dev.jera.scalar.Arithmetic;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scalar operations during partial evaluation. An {@code i64} is kept as a {@link Linear} sum and
@@ -219,7 +219,8 @@ final class Algebra {
     }
     if (Long.bitCount(divisor) == 1) {
       return quotient
-          ? apply(Operator.SHIFT_RIGHT, a, Terms.literal(a.type(), Long.numberOfTrailingZeros(divisor)))
+          ? apply(
+              Operator.SHIFT_RIGHT, a, Terms.literal(a.type(), Long.numberOfTrailingZeros(divisor)))
           : apply(Operator.AND, a, Terms.literal(a.type(), divisor - 1));
     }
     boolean nearby = known.range(a).within(new Range(-divisor, 2 * divisor - 1));
@@ -232,7 +233,10 @@ final class Algebra {
         apply(Operator.SELECT, apply(Operator.LESS, a, size), a, apply(Operator.SUBTRACT, a, size));
     Term wrapped =
         apply(
-            Operator.SELECT, apply(Operator.LESS, a, Terms.ZERO), apply(Operator.ADD, a, size), lowered);
+            Operator.SELECT,
+            apply(Operator.LESS, a, Terms.ZERO),
+            apply(Operator.ADD, a, size),
+            lowered);
     known.bound(wrapped, new Range(0, divisor - 1));
     return wrapped;
   }

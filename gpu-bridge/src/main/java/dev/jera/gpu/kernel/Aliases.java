@@ -2,6 +2,7 @@ package dev.jera.gpu.kernel;
 
 import dev.jera.imp.Pointer;
 import dev.jera.imp.PointerGroups;
+
 /**
  * Which of a kernel's pointers may name the same block.
  *

@@ -1,17 +1,5 @@
 package dev.jera.gpu.kernel;
 
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
-import dev.jera.imp.Local;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.jera.imp.Term;
-import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
 import dev.jera.gpu.kernel.Step.Carve;
@@ -27,6 +15,17 @@ import dev.jera.gpu.kernel.Step.Shuffle;
 import dev.jera.gpu.kernel.Step.Store;
 import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
+import dev.jera.imp.Local;
+import dev.jera.imp.Term;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Removes the assignments, loads and shuffles that no effect depends on. */
 final class DeadSteps {
@@ -64,7 +63,9 @@ final class DeadSteps {
       Local result = onlyResult(step);
       if (result == null || needed.contains(result)) {
         Step swept = Steps.withBodies(step, this::sweep);
-        if (!(swept instanceof If branch && branch.then().isEmpty() && branch.otherwise().isEmpty())) {
+        if (!(swept instanceof If branch
+            && branch.then().isEmpty()
+            && branch.otherwise().isEmpty())) {
           kept.add(swept);
         }
       }

@@ -1,10 +1,10 @@
 package dev.jera.gpu.kernel;
 
-import dev.jera.imp.Code;
-import java.util.List;
 import dev.jera.imp.Pointer;
-import java.util.Set;
 import dev.jera.imp.Slot;
+import java.util.List;
+import java.util.Set;
+
 /**
  * A kernel that is ready to print.
  *

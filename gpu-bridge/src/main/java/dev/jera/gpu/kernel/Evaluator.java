@@ -1,30 +1,30 @@
 package dev.jera.gpu.kernel;
 
-import java.util.ArrayList;
-import dev.jera.imp.Code;
-import java.util.function.Consumer;
-import dev.jera.imp.Fold;
-import java.util.HashMap;
-import java.util.IdentityHashMap;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
-import java.util.Map;
-import java.util.Objects;
-import dev.jera.scalar.Operator;
-import dev.jera.imp.Pointer;
-import java.util.function.Predicate;
-import dev.jera.scalar.Primitive;
-import java.util.function.Supplier;
-import dev.jera.imp.Term;
-import dev.jera.imp.Terms;
-import java.util.function.UnaryOperator;
-import dev.jera.imp.Usage;
 import static dev.jera.scalar.Primitive.I32;
 import static dev.jera.scalar.Primitive.I64;
 
 import dev.jera.gpu.kernel.Step.Address;
+import dev.jera.imp.Code;
+import dev.jera.imp.Fold;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
+import dev.jera.imp.Usage;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * Partial evaluation of a kernel's body. Each local of the body stands for a term that never
@@ -105,7 +105,9 @@ final class Evaluator {
           algebra.apply(apply.operator(), apply.type(), Lists.map(apply.operands(), this::term));
       case Term.Load load -> {
         Address address = address(load.pointer(), load.index());
-        yield isFixed.test(load.pointer()) ? known.reuse(address, () -> load(address)) : load(address);
+        yield isFixed.test(load.pointer())
+            ? known.reuse(address, () -> load(address))
+            : load(address);
       }
     };
   }
@@ -129,13 +131,18 @@ final class Evaluator {
       case Code.Assign assign -> values.put(assign.target(), term(assign.value()));
       case Code.Alias alias -> emit(new Step.Point(alias.target(), alias.source()));
       case Code.Store store ->
-          emit(new Step.Store(address(store.pointer(), store.index()), List.of(operand(store.value()))));
+          emit(
+              new Step.Store(
+                  address(store.pointer(), store.index()), List.of(operand(store.value()))));
       case Code.If branch -> branch(branch);
       case Code.For loop -> count(loop);
       case Code.While loop ->
           repeat(loop, () -> term(loop.condition()), () -> loop.body().forEach(this::code));
       case Code.Combine(Fold fold, List<Term> operands) -> {
-        Lists.pairwise(fold.operands(), Lists.map(operands, this::term), (Local to, Term value) -> values.put(to, value));
+        Lists.pairwise(
+            fold.operands(),
+            Lists.map(operands, this::term),
+            (Local to, Term value) -> values.put(to, value));
         fold.step().forEach(this::code);
       }
       case Code.Serial serial -> serial.body().forEach(this::code);
@@ -144,7 +151,9 @@ final class Evaluator {
       case Code.Atomic atomic -> {
         var old = new Local("old", atomic.old().type());
         Address address = address(atomic.pointer(), atomic.index());
-        emit(new Step.Atomic(atomic.access(), old, address, Lists.map(atomic.operands(), this::operand)));
+        emit(
+            new Step.Atomic(
+                atomic.access(), old, address, Lists.map(atomic.operands(), this::operand)));
         values.put(atomic.old(), old);
       }
       case Code.Shuffle shuffle -> {
@@ -153,7 +162,12 @@ final class Evaluator {
         values.put(shuffle.target(), taken);
       }
       case Code.Synchronise kind -> emit(new Step.Wait(kind));
-      case Code.Table _, Code.Mark _, Code.Release _, Code.Call _, Code.Launch _, Code.GridLaunch _ ->
+      case Code.Table _,
+          Code.Mark _,
+          Code.Release _,
+          Code.Call _,
+          Code.Launch _,
+          Code.GridLaunch _ ->
           throw new IllegalArgumentException("a GPU thread cannot run " + code);
     }
   }
@@ -162,7 +176,8 @@ final class Evaluator {
     Term condition = known.settle(term(check.condition()));
     if (!condition.equals(Terms.TRUE)) {
       List<Step> failure =
-          within(() -> emit(new Step.Fail(check.fault(), Lists.map(check.values(), this::operand))));
+          within(
+              () -> emit(new Step.Fail(check.fault(), Lists.map(check.values(), this::operand))));
       emit(new Step.If(condition, List.of(), failure));
       known.assume(condition, true);
     }
@@ -237,7 +252,8 @@ final class Evaluator {
     var right = new LinkedHashMap<Local, Outcome>();
     List<Step> then = side(condition, true, branch.then(), joined, left);
     restore(locals, before);
-    List<Step> otherwise = side(condition, false, branch.otherwise(), List.copyOf(left.keySet()), right);
+    List<Step> otherwise =
+        side(condition, false, branch.otherwise(), List.copyOf(left.keySet()), right);
     locals.forEach(values::remove);
     right.forEach(
         (local, second) -> {
@@ -256,7 +272,11 @@ final class Evaluator {
   }
 
   private List<Step> side(
-      Term condition, boolean holds, List<Code> body, List<Local> joined, Map<Local, Outcome> outcomes) {
+      Term condition,
+      boolean holds,
+      List<Code> body,
+      List<Local> joined,
+      Map<Local, Outcome> outcomes) {
     return within(
         () -> {
           known.assume(condition, holds);
@@ -264,7 +284,8 @@ final class Evaluator {
           save(joined)
               .forEach(
                   (local, value) ->
-                      outcomes.put(local, new Outcome(value, algebra.operand(value), known.range(value))));
+                      outcomes.put(
+                          local, new Outcome(value, algebra.operand(value), known.range(value))));
         });
   }
 
@@ -281,10 +302,12 @@ final class Evaluator {
     }
     if (hot && bounded && trips.high() >= 2 * INTERLEAVING && isShort(loop.body())) {
       Term width = Terms.literal(INTERLEAVING);
-      Term count = algebra.apply(Operator.MAX, algebra.apply(Operator.SUBTRACT, to, from), Terms.ZERO);
+      Term count =
+          algebra.apply(Operator.MAX, algebra.apply(Operator.SUBTRACT, to, from), Terms.ZERO);
       Term groups = algebra.apply(Operator.QUOTIENT, count, width);
       UnaryOperator<Term> start =
-          group -> algebra.apply(Operator.ADD, from, algebra.apply(Operator.MULTIPLY, group, width));
+          group ->
+              algebra.apply(Operator.ADD, from, algebra.apply(Operator.MULTIPLY, group, width));
       count(loop, Terms.ZERO, groups, group -> iterate(loop, start.apply(group), 0, INTERLEAVING));
       count(loop, start.apply(groups), to, index -> iterate(loop, index, 0, 1));
     } else {
@@ -319,9 +342,11 @@ final class Evaluator {
     iterate(loop, from, 0, 1);
     List<Step> first = steps.subList(start, steps.size());
     int budget =
-        Steps.contains(first, Evaluator::isPrivateAccess) && !Steps.contains(first, Step.Wait.class::isInstance)
+        Steps.contains(first, Evaluator::isPrivateAccess)
+                && !Steps.contains(first, Step.Wait.class::isInstance)
             ? PRIVATE_BUDGET
-            : Steps.contains(first, step -> step instanceof Step.Repeat || step instanceof Step.Wait)
+            : Steps.contains(
+                    first, step -> step instanceof Step.Repeat || step instanceof Step.Wait)
                 ? 0
                 : hot ? HOT_BUDGET : COLD_BUDGET;
     if (trips == 1 || (size - sizeBefore) * trips <= budget) {
@@ -355,7 +380,8 @@ final class Evaluator {
             return algebra.apply(Operator.LESS, from, to);
           }
           var more = new Local("more", Primitive.BOOL);
-          emit(new Step.Assign(counter, Terms.apply(Operator.ADD, counter, Terms.literal(type, 1))));
+          emit(
+              new Step.Assign(counter, Terms.apply(Operator.ADD, counter, Terms.literal(type, 1))));
           emit(new Step.Assign(more, Terms.less(counter, limit)));
           return more;
         },

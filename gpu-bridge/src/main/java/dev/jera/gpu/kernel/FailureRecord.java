@@ -1,9 +1,9 @@
 package dev.jera.gpu.kernel;
 
-import java.util.Arrays;
-import dev.jera.imp.Code;
 import dev.jera.runtime.Failure;
+import java.util.Arrays;
 import java.util.OptionalInt;
+
 /**
  * The words of device memory in which kernels tell a call that a check has failed. All are zero
  * until one does.
@@ -38,7 +38,9 @@ public final class FailureRecord {
     var values = new long[Math.min(check.values().size(), MOST_VALUES)];
     Arrays.setAll(
         values,
-        i -> record[VALUES + 2 * i] << Integer.SIZE | Integer.toUnsignedLong((int) record[VALUES + 2 * i + 1]));
+        i ->
+            record[VALUES + 2 * i] << Integer.SIZE
+                | Integer.toUnsignedLong((int) record[VALUES + 2 * i + 1]));
     return new Failure.Check(check.fault(), values);
   }
 }

@@ -1,15 +1,5 @@
 package dev.jera.gpu.kernel;
 
-import java.util.ArrayList;
-import dev.jera.imp.Code;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
-import dev.jera.scalar.Operator;
-import dev.jera.imp.Pointer;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Term;
-import dev.jera.imp.Terms;
 import static dev.jera.scalar.Primitive.I32;
 import static dev.jera.scalar.Primitive.I64;
 import static dev.jera.scalar.Primitive.U64;
@@ -17,21 +7,25 @@ import static dev.jera.scalar.Primitive.U64;
 import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
-import dev.jera.gpu.kernel.Step.Carve;
 import dev.jera.gpu.kernel.Step.Fail;
 import dev.jera.gpu.kernel.Step.If;
 import dev.jera.gpu.kernel.Step.Leave;
 import dev.jera.gpu.kernel.Step.Load;
-import dev.jera.gpu.kernel.Step.Point;
 import dev.jera.gpu.kernel.Step.Region;
-import dev.jera.gpu.kernel.Step.Repeat;
-import dev.jera.gpu.kernel.Step.Reserve;
 import dev.jera.gpu.kernel.Step.Shuffle;
-import dev.jera.gpu.kernel.Step.Store;
 import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
 import dev.jera.imp.Code.Access;
 import dev.jera.imp.Code.Synchronise;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * Turns checks into reports in the {@link FailureRecord}.
@@ -137,7 +131,8 @@ final class Failures {
 
   /** Moves a stretch to the steps, and says whether it ends in a vote. */
   private boolean close(List<Step> stretch, Team team, int exit, List<Step> steps) {
-    boolean votes = canFail && Steps.contains(stretch, step -> step instanceof Fail || isPause(step));
+    boolean votes =
+        canFail && Steps.contains(stretch, step -> step instanceof Fail || isPause(step));
     if (votes) {
       int end = ++labels;
       steps.add(new Region(end, guard(stretch, next(team), end)));
@@ -173,7 +168,8 @@ final class Failures {
       var seen = new Local("seen", U64);
       Term zero = Terms.literal(U64, 0);
       steps.add(new Atomic(Access.OR, seen, word(FailureRecord.STAMP), List.of(zero)));
-      List<Step> abandon = List.of(new Assign(fault, Terms.literal(I32, ABANDONED)), new Leave(exit));
+      List<Step> abandon =
+          List.of(new Assign(fault, Terms.literal(I32, ABANDONED)), new Leave(exit));
       steps.add(when(let(steps, Operator.NOT_EQUAL, seen, zero), abandon));
     }
     return steps;
@@ -182,7 +178,8 @@ final class Failures {
   private List<Step> report(int threads) {
     var steps = new ArrayList<Step>();
     Term half = Terms.literal(U64, Integer.SIZE);
-    Term start = let(steps, Operator.MULTIPLY, widen(steps, Term.Query.BLOCK), Terms.literal(U64, threads));
+    Term start =
+        let(steps, Operator.MULTIPLY, widen(steps, Term.Query.BLOCK), Terms.literal(U64, threads));
     Term thread = let(steps, Operator.ADD, start, widen(steps, Term.Query.THREAD));
     Term rank = let(steps, Operator.SHIFT_LEFT, let(steps, Operator.NOT, thread), half);
     var halves = new ArrayList<>(List.of(widen(steps, fault)));

@@ -1,16 +1,17 @@
 package dev.jera.gpu.kernel;
 
-import java.util.ArrayList;
-import dev.jera.scalar.Constant;
-import java.util.HashMap;
-import java.util.List;
 import dev.jera.imp.Local;
-import java.util.Map;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
-import java.util.function.Supplier;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+
 /** What is known about values at the point that partial evaluation has reached. */
 final class Knowledge {
   /** How many of the latest bounds on sums are tried as parts of another sum. */
@@ -192,7 +193,8 @@ final class Knowledge {
     }
     Range left = range(a);
     Range right = range(b);
-    var signs = new Range(Long.compare(left.low(), right.high()), Long.compare(left.high(), right.low()));
+    var signs =
+        new Range(Long.compare(left.low(), right.high()), Long.compare(left.high(), right.low()));
     if (a.equals(b) || !left.plus(right.times(-1)).equals(Range.ANY)) {
       Range gap = range(form(a).minus(form(b)));
       return signs.intersection(new Range(Long.signum(gap.low()), Long.signum(gap.high())));

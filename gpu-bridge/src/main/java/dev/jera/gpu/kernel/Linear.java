@@ -1,9 +1,10 @@
 package dev.jera.gpu.kernel;
 
+import dev.jera.imp.Local;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
+
 /**
  * A sum of multiples of integer locals and a constant, modulo 2<sup>64</sup>.
  *
@@ -50,7 +51,9 @@ record Linear(List<Part> parts, long constant) {
     return new Linear(Lists.filter(scaled, part -> part.factor() != 0), constant * factor);
   }
 
-  /** The parts whose factors the divisor divides, over the divisor, and the constant rounded down. */
+  /**
+   * The parts whose factors the divisor divides, over the divisor, and the constant rounded down.
+   */
   Linear over(long divisor) {
     List<Part> whole = Lists.filter(parts, part -> part.factor() % divisor == 0);
     return new Linear(

@@ -1,8 +1,9 @@
 package dev.jera.gpu.kernel;
 
-import java.util.List;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import java.util.List;
+
 /**
  * The values that an integer may have, both ends included. A {@code u64} counts as signed. An
  * operation that may overflow gives {@link #ANY}.
@@ -91,7 +92,9 @@ public record Range(long low, long high) {
           case AND ->
               natural
                   ? new Range(0, Math.min(a.high, b.high))
-                  : a.isNatural() ? new Range(0, a.high) : b.isNatural() ? new Range(0, b.high) : ANY;
+                  : a.isNatural()
+                      ? new Range(0, a.high)
+                      : b.isNatural() ? new Range(0, b.high) : ANY;
           case OR, XOR ->
               natural ? new Range(0, -1L >>> Long.numberOfLeadingZeros(a.high | b.high | 1)) : ANY;
           case SHIFT_RIGHT ->
@@ -100,8 +103,7 @@ public record Range(long low, long high) {
                   : ANY;
           case QUOTIENT ->
               natural ? new Range(a.low / Math.max(1, b.high), a.high / Math.max(1, b.low)) : ANY;
-          case REMAINDER ->
-              natural ? new Range(0, Math.min(a.high, Math.max(0, b.high - 1))) : ANY;
+          case REMAINDER -> natural ? new Range(0, Math.min(a.high, Math.max(0, b.high - 1))) : ANY;
           case POPULATION_COUNT, LEADING_ZEROS, TRAILING_ZEROS -> new Range(0, Long.SIZE);
           default -> ANY;
         };

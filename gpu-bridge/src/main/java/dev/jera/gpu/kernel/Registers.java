@@ -1,30 +1,20 @@
 package dev.jera.gpu.kernel;
 
+import dev.jera.gpu.kernel.Step.Address;
+import dev.jera.gpu.kernel.Step.Assign;
+import dev.jera.gpu.kernel.Step.Load;
+import dev.jera.gpu.kernel.Step.Point;
+import dev.jera.gpu.kernel.Step.Reserve;
+import dev.jera.gpu.kernel.Step.Store;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import dev.jera.imp.Local;
 import java.util.Map;
-import dev.jera.imp.Pointer;
 import java.util.Set;
-import dev.jera.imp.Term;
-import dev.jera.gpu.kernel.Step.Address;
-import dev.jera.gpu.kernel.Step.Assign;
-import dev.jera.gpu.kernel.Step.Atomic;
-import dev.jera.gpu.kernel.Step.Carve;
-import dev.jera.gpu.kernel.Step.Fail;
-import dev.jera.gpu.kernel.Step.If;
-import dev.jera.gpu.kernel.Step.Leave;
-import dev.jera.gpu.kernel.Step.Load;
-import dev.jera.gpu.kernel.Step.Point;
-import dev.jera.gpu.kernel.Step.Region;
-import dev.jera.gpu.kernel.Step.Repeat;
-import dev.jera.gpu.kernel.Step.Reserve;
-import dev.jera.gpu.kernel.Step.Shuffle;
-import dev.jera.gpu.kernel.Step.Store;
-import dev.jera.gpu.kernel.Step.Vote;
-import dev.jera.gpu.kernel.Step.Wait;
 
 /** Replaces each private array that is only ever indexed by literals with locals. */
 final class Registers {

@@ -1,13 +1,13 @@
 package dev.jera.gpu.kernel;
 
-import dev.jera.imp.Code;
-import dev.jera.scalar.Constant;
 import dev.jera.diagnostic.Fault;
-import java.util.List;
+import dev.jera.imp.Code;
+import dev.jera.imp.Code.Access;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
-import dev.jera.imp.Code.Access;
+import dev.jera.scalar.Constant;
+import java.util.List;
 
 /** A statement of a device kernel. Its operands are locals and literals. */
 public sealed interface Step {

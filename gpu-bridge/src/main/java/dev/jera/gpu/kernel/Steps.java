@@ -1,12 +1,5 @@
 package dev.jera.gpu.kernel;
 
-import java.util.function.Consumer;
-import java.util.List;
-import dev.jera.util.Lists;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Predicate;
-import dev.jera.imp.Term;
-import java.util.function.UnaryOperator;
 import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
@@ -23,6 +16,13 @@ import dev.jera.gpu.kernel.Step.Shuffle;
 import dev.jera.gpu.kernel.Step.Store;
 import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
+import dev.jera.imp.Term;
+import dev.jera.util.Lists;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** Traversals of steps. */
 public final class Steps {
@@ -71,7 +71,8 @@ public final class Steps {
   /** The step with each list of steps directly within it changed. */
   static Step withBodies(Step step, UnaryOperator<List<Step>> change) {
     return switch (step) {
-      case If old -> new If(old.condition(), change.apply(old.then()), change.apply(old.otherwise()));
+      case If old ->
+          new If(old.condition(), change.apply(old.then()), change.apply(old.otherwise()));
       case Repeat old -> new Repeat(change.apply(old.body()), old.condition());
       case Region old -> new Region(old.label(), change.apply(old.body()));
       case Assign _, Point _, Carve _, Reserve _, Load _, Store _, Atomic _ -> step;

@@ -1,22 +1,23 @@
 package dev.jera.gpu.kernel;
 
-import java.util.ArrayList;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
-import java.util.Collections;
-import dev.jera.scalar.Constant;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.List;
 import dev.jera.imp.Local;
-import java.util.Map;
-import java.util.Objects;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.PointerGroups;
-import dev.jera.scalar.Primitive;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Primitive;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
 /**
  * A launch's body, from which kernels are compiled.
  *
@@ -40,7 +41,8 @@ public final class Template {
    * @param distinct whether each block that is written is passed only once
    * @param hot whether speed matters more than compile time
    */
-  public record Assumptions(int threads, Range blocks, List<Range> arguments, boolean distinct, boolean hot) {}
+  public record Assumptions(
+      int threads, Range blocks, List<Range> arguments, boolean distinct, boolean hot) {}
 
   /** The inputs are the slots that the body reads and does not assign, in any order. */
   public Template(Code.GridLaunch launch, List<Slot> inputs) {
@@ -73,7 +75,10 @@ public final class Template {
   private long bytes(Code.Allocate allocate, long[] arguments) {
     long bytes = allocate.target().element().bytes();
     for (Term size : allocate.shape()) {
-      bytes *= size instanceof Term.Literal(Constant value) ? value.bits() : arguments[inputs.indexOf((Local) size)];
+      bytes *=
+          size instanceof Term.Literal(Constant value)
+              ? value.bits()
+              : arguments[inputs.indexOf((Local) size)];
     }
     return Math.ceilDiv(Math.max(bytes, 1), ALIGNMENT) * ALIGNMENT;
   }
@@ -120,11 +125,13 @@ public final class Template {
     var aliases = new Aliases(groups, assumed.distinct());
     var evaluator = new Evaluator(offsets, aliases::isFixed, assumed.hot());
     var parameters = new ArrayList<>(inputs);
-    sized.forEach(allocate -> parameters.add((Local) Objects.requireNonNull(offsets.get(allocate.target()))));
+    sized.forEach(
+        allocate -> parameters.add((Local) Objects.requireNonNull(offsets.get(allocate.target()))));
     for (int i = 0; i < parameters.size(); i++) {
       if (parameters.get(i) instanceof Local local) {
         boolean isThreads = local == launch.threads();
-        evaluator.given(local, isThreads ? Range.exactly(assumed.threads()) : assumed.arguments().get(i));
+        evaluator.given(
+            local, isThreads ? Range.exactly(assumed.threads()) : assumed.arguments().get(i));
       }
     }
     evaluator.given(Term.Query.BLOCK, new Range(0, assumed.blocks().high() - 1));
@@ -143,6 +150,7 @@ public final class Template {
     }
     // Without the kernel's number, equal kernels meet in the driver's cache.
     String name = launch.kernel().name().replaceFirst("_\\d+$", "");
-    return new DeviceKernel("jera_" + name, parameters, constant, assumed.threads(), guarded, failures.faults);
+    return new DeviceKernel(
+        "jera_" + name, parameters, constant, assumed.threads(), guarded, failures.faults);
   }
 }

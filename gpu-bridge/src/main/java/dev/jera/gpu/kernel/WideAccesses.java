@@ -1,29 +1,20 @@
 package dev.jera.gpu.kernel;
 
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
-import dev.jera.imp.Pointer;
-import dev.jera.imp.Term;
 import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
-import dev.jera.gpu.kernel.Step.Carve;
-import dev.jera.gpu.kernel.Step.Fail;
-import dev.jera.gpu.kernel.Step.If;
-import dev.jera.gpu.kernel.Step.Leave;
 import dev.jera.gpu.kernel.Step.Load;
 import dev.jera.gpu.kernel.Step.Point;
-import dev.jera.gpu.kernel.Step.Region;
-import dev.jera.gpu.kernel.Step.Repeat;
-import dev.jera.gpu.kernel.Step.Reserve;
-import dev.jera.gpu.kernel.Step.Shuffle;
 import dev.jera.gpu.kernel.Step.Store;
-import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Joins accesses to the two halves of an aligned piece of memory, again and again up to 16 bytes.
@@ -58,13 +49,16 @@ final class WideAccesses {
     var waiting = new HashMap<Half, Integer>();
     for (Step step : body) {
       if (!waiting.isEmpty() && !(step instanceof Assign)) {
-        waiting.keySet().removeIf(half -> Steps.contains(step, inner -> obstructs(inner, half, inner == step)));
+        waiting
+            .keySet()
+            .removeIf(half -> Steps.contains(step, inner -> obstructs(inner, half, inner == step)));
       }
       Half half = half(step);
       Integer position =
           half == null
               ? null
-              : waiting.remove(new Half(half.stores(), half.pointer(), half.index(), half.offset() ^ count));
+              : waiting.remove(
+                  new Half(half.stores(), half.pointer(), half.index(), half.offset() ^ count));
       if (position == null) {
         if (half != null) {
           waiting.put(half, steps.size());
@@ -75,7 +69,8 @@ final class WideAccesses {
         Load low = ascending ? earlier : later;
         Load high = ascending ? later : earlier;
         steps.set(position, new Load(Lists.concat(low.targets(), high.targets()), low.address()));
-      } else if (step instanceof Store later && steps.set(position, null) instanceof Store earlier) {
+      } else if (step instanceof Store later
+          && steps.set(position, null) instanceof Store earlier) {
         boolean ascending = earlier.address().offset() < later.address().offset();
         Store low = ascending ? earlier : later;
         Store high = ascending ? later : earlier;
@@ -117,7 +112,8 @@ final class WideAccesses {
             && address.index().equals(half.index())
             && step instanceof Store
             && half.stores()
-            && (address.offset() + width(step) <= half.offset() || half.offset() + count <= address.offset());
+            && (address.offset() + width(step) <= half.offset()
+                || half.offset() + count <= address.offset());
     return step instanceof Atomic
         || (!apart
             && (half.stores() || step instanceof Store)

@@ -1,13 +1,15 @@
 package dev.jera.gpu.opencl;
 
-import java.lang.foreign.Arena;
-import java.util.Arrays;
-import dev.jera.runtime.Failure;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import dev.jera.gpu.device.NativeLibrary;
 import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jera.gpu.device.NativeLibrary;
+import dev.jera.runtime.Failure;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+
 /** The ICD loader, with its status codes turned into failures. */
 final class OpenCl {
   private static final int MEM_OBJECT_ALLOCATION_FAILURE = -4;
@@ -16,8 +18,10 @@ final class OpenCl {
 
   private final NativeLibrary library =
       NativeLibrary.load(
-          List.of("libOpenCL.so.1", "OpenCL.dll", "/System/Library/Frameworks/OpenCL.framework/OpenCL"),
-          "the opencl back end needs an OpenCL loader and your device's driver (on Debian, ocl-icd-libopencl1 and an ICD); install them, or use the multicore back end");
+          List.of(
+              "libOpenCL.so.1", "OpenCL.dll", "/System/Library/Frameworks/OpenCL.framework/OpenCL"),
+          "the opencl back end needs an OpenCL loader and your device's driver (on Debian,"
+              + " ocl-icd-libopencl1 and an ICD); install them, or use the multicore back end");
 
   int status(String function, long... arguments) {
     return (int) library.call(function, arguments);
@@ -58,12 +62,15 @@ final class OpenCl {
   }
 
   long number(long device, int property) {
-    return NativeLibrary.output(value -> call("clGetDeviceInfo", device, property, Long.BYTES, value, 0));
+    return NativeLibrary.output(
+        value -> call("clGetDeviceInfo", device, property, Long.BYTES, value, 0));
   }
 
   String text(long device, int property) {
-    long bytes = NativeLibrary.output(size -> call("clGetDeviceInfo", device, property, 0, 0, size));
-    return NativeLibrary.text(bytes, text -> call("clGetDeviceInfo", device, property, bytes, text, 0));
+    long bytes =
+        NativeLibrary.output(size -> call("clGetDeviceInfo", device, property, 0, 0, size));
+    return NativeLibrary.text(
+        bytes, text -> call("clGetDeviceInfo", device, property, bytes, text, 0));
   }
 
   private static void check(String function, int status) {
@@ -71,7 +78,9 @@ final class OpenCl {
       case 0 -> {}
       case MEM_OBJECT_ALLOCATION_FAILURE, OUT_OF_HOST_MEMORY, INVALID_BUFFER_SIZE ->
           throw new Failure.Exhausted("out of memory on the OpenCL device, in " + function);
-      default -> throw new Failure.Unavailable("the OpenCL driver failed in " + function + " with error " + status);
+      default ->
+          throw new Failure.Unavailable(
+              "the OpenCL driver failed in " + function + " with error " + status);
     }
   }
 }

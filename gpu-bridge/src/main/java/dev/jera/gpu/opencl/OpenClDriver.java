@@ -1,13 +1,15 @@
 package dev.jera.gpu.opencl;
 
-import java.lang.foreign.Arena;
-import dev.jera.gpu.kernel.DeviceKernel;
-import dev.jera.gpu.device.Driver;
-import dev.jera.runtime.Failure;
-import java.lang.foreign.MemorySegment;
-import dev.jera.gpu.device.NativeLibrary;
-import dev.jera.core.Target;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import dev.jera.core.Target;
+import dev.jera.gpu.device.Driver;
+import dev.jera.gpu.device.NativeLibrary;
+import dev.jera.gpu.kernel.DeviceKernel;
+import dev.jera.runtime.Failure;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+
 /** A context and an in-order queue on one device. */
 final class OpenClDriver implements Driver {
   private static final int MEM_READ_WRITE = 1;
@@ -57,19 +59,42 @@ final class OpenClDriver implements Driver {
 
   @Override
   public MemorySegment pin(long bytes) {
-    long buffer = api.create("clCreateBuffer", context, MEM_READ_WRITE | MEM_ALLOC_HOST_PTR, bytes, 0);
-    long address = api.create("clEnqueueMapBuffer", queue, buffer, BLOCKING, MAP_READ_AND_WRITE, 0, bytes, 0, 0, 0);
+    long buffer =
+        api.create("clCreateBuffer", context, MEM_READ_WRITE | MEM_ALLOC_HOST_PTR, bytes, 0);
+    long address =
+        api.create(
+            "clEnqueueMapBuffer", queue, buffer, BLOCKING, MAP_READ_AND_WRITE, 0, bytes, 0, 0, 0);
     return MemorySegment.ofAddress(address).reinterpret(bytes);
   }
 
   @Override
   public void upload(MemorySegment source, long block, long offset) {
-    api.call("clEnqueueWriteBuffer", queue, block, 0, offset, source.byteSize(), source.address(), 0, 0, 0);
+    api.call(
+        "clEnqueueWriteBuffer",
+        queue,
+        block,
+        0,
+        offset,
+        source.byteSize(),
+        source.address(),
+        0,
+        0,
+        0);
   }
 
   @Override
   public void download(long block, long offset, MemorySegment destination) {
-    api.call("clEnqueueReadBuffer", queue, block, 0, offset, destination.byteSize(), destination.address(), 0, 0, 0);
+    api.call(
+        "clEnqueueReadBuffer",
+        queue,
+        block,
+        0,
+        offset,
+        destination.byteSize(),
+        destination.address(),
+        0,
+        0,
+        0);
   }
 
   @Override
@@ -116,9 +141,12 @@ final class OpenClDriver implements Driver {
       MemorySegment sources = arena.allocateFrom(JAVA_LONG, arena.allocateFrom(source).address());
       long program = api.create("clCreateProgramWithSource", context, 1, sources.address(), 0);
       try {
-        int status = api.status("clBuildProgram", program, 0, 0, arena.allocateFrom(options).address(), 0, 0);
+        int status =
+            api.status(
+                "clBuildProgram", program, 0, 0, arena.allocateFrom(options).address(), 0, 0);
         if (status != 0) {
-          throw new Failure.Unavailable("the OpenCL driver cannot build a kernel (error " + status + "):\n" + log(program));
+          throw new Failure.Unavailable(
+              "the OpenCL driver cannot build a kernel (error " + status + "):\n" + log(program));
         }
         return api.create("clCreateKernel", program, arena.allocateFrom(name).address());
       } finally {
@@ -128,7 +156,13 @@ final class OpenClDriver implements Driver {
   }
 
   private String log(long program) {
-    long bytes = NativeLibrary.output(size -> api.call("clGetProgramBuildInfo", program, device, PROGRAM_BUILD_LOG, 0, 0, size));
-    return NativeLibrary.text(bytes, text -> api.call("clGetProgramBuildInfo", program, device, PROGRAM_BUILD_LOG, bytes, text, 0));
+    long bytes =
+        NativeLibrary.output(
+            size ->
+                api.call("clGetProgramBuildInfo", program, device, PROGRAM_BUILD_LOG, 0, 0, size));
+    return NativeLibrary.text(
+        bytes,
+        text ->
+            api.call("clGetProgramBuildInfo", program, device, PROGRAM_BUILD_LOG, bytes, text, 0));
   }
 }

@@ -1,13 +1,14 @@
 package dev.jera.gpu.opencl;
 
 import dev.jera.scalar.Constant;
-import java.util.List;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import java.util.List;
+
 /**
  * Types, literals and the basic operations in OpenCL C. A {@code bool} is a {@code uchar} and an
- * {@code f16} the {@code ushort} of its bits. Signed overflow is undefined in C, so integers compute
- * as unsigned.
+ * {@code f16} the {@code ushort} of its bits. Signed overflow is undefined in C, so integers
+ * compute as unsigned.
  */
 final class OpenClOperations {
   private OpenClOperations() {}
@@ -49,7 +50,8 @@ final class OpenClOperations {
           : fromBits(type, "0x" + Long.toHexString(value.bits()) + "UL");
     }
     boolean plain = value.bits() >= 0 && value.bits() <= Integer.MAX_VALUE;
-    String digits = plain ? Long.toString(value.bits()) : "0x" + Long.toHexString(value.bits()) + "UL";
+    String digits =
+        plain ? Long.toString(value.bits()) : "0x" + Long.toHexString(value.bits()) + "UL";
     return plain && type == Primitive.I32 ? digits : "((" + type(type) + ")" + digits + ")";
   }
 
@@ -81,7 +83,8 @@ final class OpenClOperations {
       case SHIFT_RIGHT -> a + " >> " + count;
       case POPULATION_COUNT -> call("popcount", operands);
       case LEADING_ZEROS -> call("clz", operands);
-      case TRAILING_ZEROS -> "popcount((" + unsigned(type) + ")(~" + a + " & (" + wrapping + a + " - 1)))";
+      case TRAILING_ZEROS ->
+          "popcount((" + unsigned(type) + ")(~" + a + " & (" + wrapping + a + " - 1)))";
       case EQUAL -> a + " == " + b;
       case NOT_EQUAL -> a + " != " + b;
       case LESS -> a + " < " + b;

@@ -1,26 +1,11 @@
 package dev.jera.gpu.opencl;
 
-import java.util.ArrayList;
-import dev.jera.imp.Code;
-import dev.jera.scalar.Constant;
-import dev.jera.gpu.kernel.DeviceKernel;
-import java.util.HashMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
-import java.util.Locale;
-import java.util.Map;
-import dev.jera.scalar.Operator;
-import dev.jera.imp.Pointer;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Slot;
-import dev.jera.gpu.kernel.Step;
-import dev.jera.gpu.kernel.Steps;
-import dev.jera.core.Target;
-import dev.jera.imp.Term;
 import static dev.jera.gpu.opencl.OpenClOperations.type;
 import static dev.jera.gpu.opencl.OpenClOperations.unsigned;
 
+import dev.jera.core.Target;
+import dev.jera.gpu.kernel.DeviceKernel;
+import dev.jera.gpu.kernel.Step;
 import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
@@ -37,7 +22,22 @@ import dev.jera.gpu.kernel.Step.Shuffle;
 import dev.jera.gpu.kernel.Step.Store;
 import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
+import dev.jera.gpu.kernel.Steps;
+import dev.jera.imp.Code;
 import dev.jera.imp.Code.Access;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 
 /** Prints a kernel as OpenCL C. After its own parameters it takes its shared memory. */
 public final class OpenClPrinter {
@@ -85,7 +85,10 @@ public final class OpenClPrinter {
           assign(local, OpenClOperations.fromBits(local.type(), argument));
         }
         case Pointer pointer -> {
-          parameters.add(pointerType(pointer, "") + (kernel.constant().contains(pointer) ? "restrict " : "") + argument);
+          parameters.add(
+              pointerType(pointer, "")
+                  + (kernel.constant().contains(pointer) ? "restrict " : "")
+                  + argument);
           assign(pointer, argument);
         }
       }
@@ -98,7 +101,13 @@ public final class OpenClPrinter {
     }
     kernel.body().forEach(this::step);
     return "%s__kernel __attribute__((reqd_work_group_size(%s, 1, 1)))\nvoid %s(%s) {\n%s%s}\n"
-        .formatted(PREAMBLE, kernel.threads(), kernel.name(), String.join(", ", parameters), declarations, text);
+        .formatted(
+            PREAMBLE,
+            kernel.threads(),
+            kernel.name(),
+            String.join(", ", parameters),
+            declarations,
+            text);
   }
 
   private void step(Step step) {
@@ -106,17 +115,30 @@ public final class OpenClPrinter {
       case Assign(Local target, Term value) -> assign(target, term(value));
       case Point(Pointer target, Pointer source) -> assign(target, name(source));
       case Carve(Pointer target, Term offset) ->
-          assign(target, "(" + pointerType(target, "") + ")((__local uchar *)shared_memory + " + term(offset) + ")");
+          assign(
+              target,
+              "("
+                  + pointerType(target, "")
+                  + ")((__local uchar *)shared_memory + "
+                  + term(offset)
+                  + ")");
       case Reserve(Pointer target, long count) -> {
         String block = "private" + privateBlocks++;
-        declarations.append("  " + type(target.element()) + " " + block + "[" + Math.max(1, count) + "];\n");
+        declarations.append(
+            "  " + type(target.element()) + " " + block + "[" + Math.max(1, count) + "];\n");
         assign(target, block);
       }
       case Load(List<Local> targets, Address address) -> {
         if (targets.size() == 1) {
           assign(targets.getFirst(), "*" + address(address, 1));
         } else {
-          line("{ " + type(address.pointer().element()) + targets.size() + " wide = *" + address(address, targets.size()) + ";");
+          line(
+              "{ "
+                  + type(address.pointer().element())
+                  + targets.size()
+                  + " wide = *"
+                  + address(address, targets.size())
+                  + ";");
           for (int i = 0; i < targets.size(); i++) {
             assign(targets.get(i), "wide.s" + Integer.toHexString(i));
           }
@@ -124,12 +146,28 @@ public final class OpenClPrinter {
         }
       }
       case Store(Address address, List<Term> values) -> {
-        String vector = values.size() == 1 ? "" : "(" + type(address.pointer().element()) + values.size() + ")";
-        line("*" + address(address, values.size()) + " = " + vector + "(" + String.join(", ", Lists.map(values, this::term)) + ");");
+        String vector =
+            values.size() == 1 ? "" : "(" + type(address.pointer().element()) + values.size() + ")";
+        line(
+            "*"
+                + address(address, values.size())
+                + " = "
+                + vector
+                + "("
+                + String.join(", ", Lists.map(values, this::term))
+                + ");");
       }
       case Atomic atomic -> atomic(atomic);
       case Shuffle(Local target, Term value, Term lane) ->
-          ptx("shfl.sync.idx.b32 %0, %1, %2, 31, -1;", "\"=r\"(" + name(target) + ") : \"r\"(" + term(value) + "), \"r\"(" + term(lane) + ")");
+          ptx(
+              "shfl.sync.idx.b32 %0, %1, %2, 31, -1;",
+              "\"=r\"("
+                  + name(target)
+                  + ") : \"r\"("
+                  + term(value)
+                  + "), \"r\"("
+                  + term(lane)
+                  + ")");
       case Vote vote -> vote(vote);
       case Wait(Code.Synchronise kind) -> {
         if (kind == Code.Synchronise.BARRIER) {
@@ -139,7 +177,9 @@ public final class OpenClPrinter {
         }
       }
       case If(Term condition, List<Step> then, List<Step> otherwise) -> {
-        block("if (" + (then.isEmpty() ? "!" : "") + term(condition) + ") {", then.isEmpty() ? otherwise : then);
+        block(
+            "if (" + (then.isEmpty() ? "!" : "") + term(condition) + ") {",
+            then.isEmpty() ? otherwise : then);
         if (!then.isEmpty() && !otherwise.isEmpty()) {
           block("} else {", otherwise);
         }
@@ -168,7 +208,8 @@ public final class OpenClPrinter {
     } else {
       line("{ int any;");
       ptx(
-          "{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.any.pred p, p, -1; selp.s32 %0, 1, 0, p; }",
+          "{ .reg .pred p; setp.ne.s32 p, %1, 0; vote.sync.any.pred p, p, -1; selp.s32 %0, 1, 0, p;"
+              + " }",
           "\"=r\"(any) : \"r\"((int)" + term(vote.condition()) + ")");
       assign(vote.target(), "any");
       line("}");
@@ -179,9 +220,19 @@ public final class OpenClPrinter {
     Pointer pointer = atomic.address().pointer();
     Primitive element = pointer.element();
     String prefix = element.bits() == Long.SIZE ? "atom_" : "atomic_";
-    String cell = "(volatile " + space(pointer) + (element.isFloat() ? unsigned(element) : type(element)) + " *)" + address(atomic.address(), 1);
+    String cell =
+        "(volatile "
+            + space(pointer)
+            + (element.isFloat() ? unsigned(element) : type(element))
+            + " *)"
+            + address(atomic.address(), 1);
     List<String> operands =
-        Lists.map(atomic.operands(), (Term operand) -> element.isFloat() ? "as_" + unsigned(element) + "(" + term(operand) + ")" : term(operand));
+        Lists.map(
+            atomic.operands(),
+            (Term operand) ->
+                element.isFloat()
+                    ? "as_" + unsigned(element) + "(" + term(operand) + ")"
+                    : term(operand));
     if (element.isFloat() && atomic.access() == Access.ADD) {
       addFloat(atomic, prefix, cell);
       return;
@@ -198,7 +249,9 @@ public final class OpenClPrinter {
       fence(pointer.space());
     }
     String value =
-        function.isEmpty() || atomic.peeks() ? "*" + cell : prefix + function + "(" + cell + ", " + String.join(", ", operands) + ")";
+        function.isEmpty() || atomic.peeks()
+            ? "*" + cell
+            : prefix + function + "(" + cell + ", " + String.join(", ", operands) + ")";
     assign(atomic.old(), "as_" + type(element) + "(" + value + ")");
     if (orders) {
       fence(pointer.space());
@@ -213,7 +266,8 @@ public final class OpenClPrinter {
       String constraint = element == Primitive.F32 ? "f" : "d";
       ptx(
           "atom.global.add." + element + " %0, [%1], %2;",
-          "\"=%s\"(%s) : \"l\"(%s), \"%1$s\"(%s) : \"memory\"".formatted(constraint, old, address(atomic.address(), 1), addend));
+          "\"=%s\"(%s) : \"l\"(%s), \"%1$s\"(%s) : \"memory\""
+              .formatted(constraint, old, address(atomic.address(), 1), addend));
       return;
     }
     line("{ " + unsigned(element) + " seen, found = *" + cell + ";");
@@ -236,8 +290,16 @@ public final class OpenClPrinter {
   }
 
   private String address(Address address, int width) {
-    String sum = "(" + name(address.pointer()) + " + " + term(address.index()) + (address.offset() == 0 ? "" : " + " + address.offset()) + ")";
-    return width == 1 ? sum : "(" + pointerType(address.pointer(), Integer.toString(width)) + ")" + sum;
+    String sum =
+        "("
+            + name(address.pointer())
+            + " + "
+            + term(address.index())
+            + (address.offset() == 0 ? "" : " + " + address.offset())
+            + ")";
+    return width == 1
+        ? sum
+        : "(" + pointerType(address.pointer(), Integer.toString(width)) + ")" + sum;
   }
 
   private String term(Term term) {
@@ -246,7 +308,11 @@ public final class OpenClPrinter {
       case Term.Literal(Constant value) -> OpenClOperations.literal(value);
       case Term.Query query -> query == Term.Query.THREAD ? "get_local_id(0)" : "get_group_id(0)";
       case Term.Apply(Operator operator, Primitive result, List<Term> operands) ->
-          OpenClOperations.apply(operator, operands.get(operator.typedOperand()).type(), result, Lists.map(operands, this::term));
+          OpenClOperations.apply(
+              operator,
+              operands.get(operator.typedOperand()).type(),
+              result,
+              Lists.map(operands, this::term));
       case Term.Load _ -> throw new IllegalArgumentException("a load is a step of its own");
     };
   }
@@ -268,7 +334,11 @@ public final class OpenClPrinter {
   }
 
   private String pointerType(Pointer pointer, String width) {
-    return (kernel.constant().contains(pointer) ? "const " : "") + space(pointer) + type(pointer.element()) + width + " *";
+    return (kernel.constant().contains(pointer) ? "const " : "")
+        + space(pointer)
+        + type(pointer.element())
+        + width
+        + " *";
   }
 
   private static String space(Pointer pointer) {

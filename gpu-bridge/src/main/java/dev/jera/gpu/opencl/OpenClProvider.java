@@ -1,12 +1,13 @@
 package dev.jera.gpu.opencl;
 
-import java.util.ArrayList;
+import dev.jera.core.Target;
 import dev.jera.gpu.device.Candidate;
+import dev.jera.gpu.device.GridProvider;
 import dev.jera.gpu.kernel.DeviceKernel;
 import dev.jera.runtime.Failure;
-import dev.jera.gpu.device.GridProvider;
+import java.util.ArrayList;
 import java.util.List;
-import dev.jera.core.Target;
+
 /** Finds the devices of every OpenCL platform that have 64-bit atomics. */
 public final class OpenClProvider extends GridProvider {
   private static final long DEVICE_TYPE_ALL = 0xFFFFFFFFL;
@@ -64,8 +65,11 @@ public final class OpenClProvider extends GridProvider {
     if (candidates.isEmpty()) {
       throw new Failure.Unavailable(
           unfit.isEmpty()
-              ? "OpenCL finds no device: install your device's OpenCL driver and see that clinfo lists it, or use the multicore back end"
-              : "the opencl back end needs 64-bit atomics, which " + String.join(" and ", unfit) + " cannot do: use the multicore back end");
+              ? "OpenCL finds no device: install your device's OpenCL driver and see that clinfo"
+                    + " lists it, or use the multicore back end"
+              : "the opencl back end needs 64-bit atomics, which "
+                  + String.join(" and ", unfit)
+                  + " cannot do: use the multicore back end");
     }
     return candidates;
   }
@@ -78,7 +82,8 @@ public final class OpenClProvider extends GridProvider {
             && api.number(device, DEVICE_COMPUTE_CAPABILITY_MAJOR_NV) >= 7;
     long floats = api.number(device, DEVICE_SINGLE_FP_CONFIG);
     // A kernel that needs many registers may not run in larger blocks.
-    long threads = Math.min(Long.highestOneBit(api.number(device, DEVICE_MAX_WORK_GROUP_SIZE)), 256);
+    long threads =
+        Math.min(Long.highestOneBit(api.number(device, DEVICE_MAX_WORK_GROUP_SIZE)), 256);
     var target =
         new Target(
             api.number(device, DEVICE_MAX_COMPUTE_UNITS) * 512,
@@ -87,7 +92,10 @@ public final class OpenClProvider extends GridProvider {
             speaksPtx ? 32 : 1,
             speaksPtx,
             (floats & FP_FMA) != 0);
-    String options = (floats & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0 ? "-w" : "-w -cl-fp32-correctly-rounded-divide-sqrt";
+    String options =
+        (floats & FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) == 0
+            ? "-w"
+            : "-w -cl-fp32-correctly-rounded-divide-sqrt";
     return new Candidate(
         api.text(device, DEVICE_NAME),
         isGpu,

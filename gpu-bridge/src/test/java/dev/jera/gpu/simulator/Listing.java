@@ -1,18 +1,7 @@
 package dev.jera.gpu.simulator;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.jera.scalar.Constant;
 import dev.jera.gpu.kernel.DeviceKernel;
-import java.util.HashMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import java.util.Map;
-import dev.jera.imp.Slot;
 import dev.jera.gpu.kernel.Step;
-import dev.jera.gpu.kernel.Steps;
-import dev.jera.imp.Term;
-import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
 import dev.jera.gpu.kernel.Step.Carve;
@@ -28,6 +17,16 @@ import dev.jera.gpu.kernel.Step.Shuffle;
 import dev.jera.gpu.kernel.Step.Store;
 import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
+import dev.jera.gpu.kernel.Steps;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Constant;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 
 /** A kernel as a flat list with jumps, so that a thread can stop anywhere. */
 final class Listing {
@@ -36,7 +35,8 @@ final class Listing {
 
   final List<Line> lines = new ArrayList<>();
   final DeviceKernel kernel;
-  private final Map<Object, Integer> registers = new HashMap<>(Map.of(Term.Query.THREAD, 0, Term.Query.BLOCK, 1));
+  private final Map<Object, Integer> registers =
+      new HashMap<>(Map.of(Term.Query.THREAD, 0, Term.Query.BLOCK, 1));
   private final Map<Integer, List<Line>> leaving = new HashMap<>();
 
   /** A step, with the registers of its operands and results, and where it may jump to. */
@@ -93,7 +93,11 @@ final class Listing {
       case Point point -> line(step, point.target(), point.source());
       case Carve carve -> line(step, carve.target());
       case Reserve reserve -> line(step, reserve.target());
-      case Load load -> line(step, Lists.<Slot>concat(List.of(load.address().pointer()), load.targets()).toArray(Slot[]::new));
+      case Load load ->
+          line(
+              step,
+              Lists.<Slot>concat(List.of(load.address().pointer()), load.targets())
+                  .toArray(Slot[]::new));
       case Store store -> line(step, store.address().pointer());
       case Atomic atomic -> line(step, atomic.address().pointer(), atomic.old());
       case Shuffle shuffle -> line(step, shuffle.target());

@@ -1,22 +1,8 @@
 package dev.jera.gpu.simulator;
 
-import dev.jera.scalar.Arithmetic;
-import java.util.ArrayList;
-import java.util.Arrays;
-import dev.jera.imp.Code;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import java.util.List;
-import dev.jera.imp.Local;
-import java.util.Map;
-import java.lang.foreign.MemorySegment;
-import dev.jera.scalar.Operator;
-import dev.jera.imp.Pointer;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Slot;
-import dev.jera.gpu.kernel.Step;
-import dev.jera.imp.Term;
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import dev.jera.gpu.kernel.Step;
 import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
@@ -34,6 +20,21 @@ import dev.jera.gpu.kernel.Step.Store;
 import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
 import dev.jera.gpu.simulator.Listing.Line;
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Arithmetic;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * The threads of one block. It is an error for them to part ways at a barrier or shuffle, to race
@@ -51,22 +52,35 @@ final class SimulatedBlock {
   /** What pointer registers index: shared memory first, then device and private blocks. */
   private final List<MemorySegment> memories = new ArrayList<>();
 
-  /** Since the last barrier, the thread that wrote or read each shared offset, or -1 for several. */
+  /**
+   * Since the last barrier, the thread that wrote or read each shared offset, or -1 for several.
+   */
   private final Map<Long, Integer> writers = new HashMap<>();
 
   private final Map<Long, Integer> readers = new HashMap<>();
   private final boolean usesAtomics;
 
-  SimulatedBlock(Listing listing, long number, long sharedBytes, long[] arguments, Map<Long, MemorySegment> blocks) {
+  SimulatedBlock(
+      Listing listing,
+      long number,
+      long sharedBytes,
+      long[] arguments,
+      Map<Long, MemorySegment> blocks) {
     this.listing = listing;
     lines = listing.lines;
     shared = SimulatedDriver.garbage(sharedBytes);
-    usesAtomics = lines.stream().anyMatch(line -> line.step instanceof Atomic atomic && atomic.address().pointer().space() == Pointer.Space.SHARED);
+    usesAtomics =
+        lines.stream()
+            .anyMatch(
+                line ->
+                    line.step instanceof Atomic atomic
+                        && atomic.address().pointer().space() == Pointer.Space.SHARED);
     long[] first = listing.initial.stream().mapToLong(Long::longValue).toArray();
     first[1] = number;
     for (int i = 0; i < arguments.length; i++) {
       Slot parameter = listing.kernel.parameters().get(i);
-      first[listing.register(parameter)] = parameter instanceof Local ? arguments[i] : name(blocks.get(arguments[i]));
+      first[listing.register(parameter)] =
+          parameter instanceof Local ? arguments[i] : name(blocks.get(arguments[i]));
     }
     positions = new int[listing.kernel.threads()];
     registers = new long[positions.length][];
@@ -78,10 +92,12 @@ final class SimulatedBlock {
 
   private long name(MemorySegment memory) {
     memories.add(memory);
-    return memories.size() - 1;
+    return memories.size() - 1L;
   }
 
-  /** Runs each thread until it has to wait, lets on those that can, and says whether all are done. */
+  /**
+   * Runs each thread until it has to wait, lets on those that can, and says whether all are done.
+   */
   boolean advance() {
     boolean moved = false;
     for (int thread = positions.length - 1; thread >= 0; thread--) {
@@ -106,24 +122,37 @@ final class SimulatedBlock {
   }
 
   private static boolean meets(Step step) {
-    return step instanceof Shuffle || step instanceof Vote || (step instanceof Wait wait && wait.kind() == Code.Synchronise.BARRIER);
+    return step instanceof Shuffle
+        || step instanceof Vote
+        || (step instanceof Wait wait && wait.kind() == Code.Synchronise.BARRIER);
   }
 
   private boolean meet(int from, int to, boolean wholeBlock) {
     int position = positions[from];
-    if (position == lines.size() || Arrays.stream(positions, from, to).anyMatch(other -> other != position)) {
+    if (position == lines.size()
+        || Arrays.stream(positions, from, to).anyMatch(other -> other != position)) {
       return false;
     }
     Line line = lines.get(position);
-    boolean ofBlock = line.step instanceof Wait || (line.step instanceof Vote vote && vote.wholeBlock());
+    boolean ofBlock =
+        line.step instanceof Wait || (line.step instanceof Vote vote && vote.wholeBlock());
     if (!meets(line.step) || ofBlock != wholeBlock) {
       return false;
     }
-    long any = line.step instanceof Vote ? IntStream.range(from, to).mapToLong(thread -> registers[thread][line.operands[0]]).max().orElseThrow() : 0;
+    long any =
+        line.step instanceof Vote
+            ? IntStream.range(from, to)
+                .mapToLong(thread -> registers[thread][line.operands[0]])
+                .max()
+                .orElseThrow()
+            : 0;
     for (int thread = from; thread < to; thread++) {
       long[] own = registers[thread];
       if (line.results.length > 0) {
-        own[line.results[0]] = line.step instanceof Shuffle ? registers[from + (int) own[line.operands[1]]][line.operands[0]] : any;
+        own[line.results[0]] =
+            line.step instanceof Shuffle
+                ? registers[from + (int) own[line.operands[1]]][line.operands[0]]
+                : any;
       }
       positions[thread]++;
     }
@@ -141,14 +170,22 @@ final class SimulatedBlock {
     switch (line.step) {
       case Assign(_, Term.Apply(Operator operator, Primitive type, List<Term> operands)) ->
           own[out[0]] =
-              Arithmetic.apply(operator, operands.get(operator.typedOperand()).type(), type, own[in[0]], own[in[Math.min(1, in.length - 1)]], own[in[in.length - 1]]);
+              Arithmetic.apply(
+                  operator,
+                  operands.get(operator.typedOperand()).type(),
+                  type,
+                  own[in[0]],
+                  own[in[Math.min(1, in.length - 1)]],
+                  own[in[in.length - 1]]);
       case Assign _ -> own[out[0]] = own[in[0]];
       case Point _ -> own[out[0]] = own[out[1]];
       case Carve _ -> own[out[0]] = name(shared.asSlice(own[in[0]]));
-      case Reserve(Pointer target, long count) -> own[out[0]] = name(SimulatedDriver.garbage(count * target.element().bytes()));
+      case Reserve(Pointer target, long count) ->
+          own[out[0]] = name(SimulatedDriver.garbage(count * target.element().bytes()));
       case Load(List<Local> targets, Address address) -> {
         for (int i = 0; i < targets.size(); i++) {
-          own[out[i + 1]] = read(cell(thread, line, address, targets.size(), i), address.pointer().element());
+          own[out[i + 1]] =
+              read(cell(thread, line, address, targets.size(), i), address.pointer().element());
         }
       }
       case Store(Address address, List<Term> values) -> {
@@ -159,14 +196,16 @@ final class SimulatedBlock {
       case Atomic atomic -> {
         MemorySegment cell = cell(thread, line, atomic.address(), 1, 0);
         long old = read(cell, atomic.old().type());
-        write(cell, update(atomic, old, own[in[Math.min(1, in.length - 1)]], own[in[in.length - 1]]));
+        write(
+            cell, update(atomic, old, own[in[Math.min(1, in.length - 1)]], own[in[in.length - 1]]));
         own[out[1]] = old;
       }
       case If _ -> positions[thread] = own[in[0]] == 0 ? line.destination : positions[thread];
       case Repeat _ -> positions[thread] = own[in[0]] != 0 ? line.destination : positions[thread];
       case Leave _ -> positions[thread] = line.destination;
       case Wait _ -> {}
-      case Shuffle _, Vote _, Region _, Fail _ -> throw new IllegalStateException("cannot run " + line.step);
+      case Shuffle _, Vote _, Region _, Fail _ ->
+          throw new IllegalStateException("cannot run " + line.step);
     }
   }
 
@@ -176,20 +215,26 @@ final class SimulatedBlock {
       case LOAD -> old;
       case EXCHANGE -> first;
       case COMPARE_AND_SWAP -> old == first ? last : old;
-      case ADD, MIN, MAX, AND, OR, XOR -> Arithmetic.apply(Operator.valueOf(atomic.access().name()), type, type, old, first, 0);
+      case ADD, MIN, MAX, AND, OR, XOR ->
+          Arithmetic.apply(Operator.valueOf(atomic.access().name()), type, type, old, first, 0);
     };
   }
 
   private MemorySegment cell(int thread, Line line, Address address, int width, int part) {
     long index = registers[thread][line.operands[0]] + address.offset();
     int bytes = address.pointer().element().bytes();
-    MemorySegment cell = memories.get((int) registers[thread][line.results[0]]).asSlice((index + part) * bytes, bytes);
+    MemorySegment cell =
+        memories
+            .get((int) registers[thread][line.results[0]])
+            .asSlice((index + part) * bytes, bytes);
     boolean stores = line.step instanceof Store;
     if (index % width != 0 || (stores && listing.kernel.constant().contains(address.pointer()))) {
       throw new IllegalStateException("a bad access: " + line.step);
     }
     if (address.pointer().space() == Pointer.Space.SHARED && !usesAtomics) {
-      if (stores ? readers.getOrDefault(cell.address(), thread) != thread : writers.getOrDefault(cell.address(), thread) != thread) {
+      if (stores
+          ? readers.getOrDefault(cell.address(), thread) != thread
+          : writers.getOrDefault(cell.address(), thread) != thread) {
         throw new IllegalStateException("a race in " + listing.kernel.name() + ": " + line.step);
       }
       (stores ? writers : readers).merge(cell.address(), thread, (a, b) -> a.equals(b) ? a : -1);

@@ -1,11 +1,12 @@
 package dev.jera.gpu.simulator;
 
-import java.util.ArrayDeque;
-import dev.jera.gpu.kernel.DeviceKernel;
 import dev.jera.gpu.device.Driver;
+import dev.jera.gpu.kernel.DeviceKernel;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
-import java.lang.foreign.MemorySegment;
+
 /** Runs everything at once, on memory that starts as garbage. */
 final class SimulatedDriver implements Driver {
   /** Blocks that run side by side, latest first, so that they have to wait for one another. */
@@ -15,7 +16,9 @@ final class SimulatedDriver implements Driver {
   private long handles;
 
   static MemorySegment garbage(long bytes) {
-    return MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)]).fill((byte) 0x5b).asSlice(0, bytes);
+    return MemorySegment.ofArray(new long[(int) Math.ceilDiv(bytes, Long.BYTES)])
+        .fill((byte) 0x5b)
+        .asSlice(0, bytes);
   }
 
   @Override

@@ -1,14 +1,16 @@
 package dev.jera.gpu.simulator;
 
-import dev.jera.gpu.device.Candidate;
-import dev.jera.gpu.kernel.DeviceKernel;
-import dev.jera.gpu.device.GridProvider;
-import java.util.List;
-import dev.jera.gpu.cuda.PtxPrinter;
 import dev.jera.core.Target;
+import dev.jera.gpu.cuda.PtxPrinter;
+import dev.jera.gpu.device.Candidate;
+import dev.jera.gpu.device.GridProvider;
+import dev.jera.gpu.kernel.DeviceKernel;
+import java.util.List;
+
 /** The back end {@code simulator}. Its device is small, so that small inputs reach every path. */
 public final class Simulator extends GridProvider {
-  private static final Target TARGET = new Target(Long.getLong("jera.simulator.saturation", 1024), 1024, 47 << 10, 32, true, true);
+  private static final Target TARGET =
+      new Target(Long.getLong("jera.simulator.saturation", 1024), 1024, 47 << 10, 32, true, true);
 
   @Override
   public String name() {
@@ -17,7 +19,8 @@ public final class Simulator extends GridProvider {
 
   @Override
   protected List<Candidate> candidates() {
-    return List.of(new Candidate("simulated GPU", true, true, 1 << 30, TARGET, SimulatedDriver::new));
+    return List.of(
+        new Candidate("simulated GPU", true, true, 1 << 30, TARGET, SimulatedDriver::new));
   }
 
   @Override
