@@ -1,0 +1,99 @@
+package dev.jera.check;
+
+import dev.jera.diagnostic.Diagnostic.Kind;
+import dev.jera.typed.Symbol;
+import dev.jera.typed.Term;
+import dev.jera.typed.Type;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Predicate;
+/** Moves sizes into and out of existential quantifiers, as their names go out of scope. */
+final class Existentials {
+  private Existentials() {}
+
+  /**
+   * Replaces each dimension that mentions a local symbol, wherever in the type it recurs.
+   *
+   * @param names gives the symbol that replaces a dimension
+   */
+  static Type replaceDimensions(Type type, Predicate<Symbol> local, java.util.function.Function<Term, Symbol> names) {
+    var dimensions = new ArrayList<Term>();
+    for (Term dimension : Types.dimensions(type)) {
+      if (FreeSymbols.of(dimension).stream().anyMatch(local) && dimensions.stream().noneMatch(seen -> Sizes.same(seen, dimension))) {
+        dimensions.add(dimension);
+      }
+    }
+    // A sum of other dimensions keeps its form: ([n]t, [m]t, [n + m]t).
+    List<Symbol> plain = dimensions.stream().map(Sizes::symbol).filter(Objects::nonNull).toList();
+    dimensions.removeIf(dimension -> Sizes.symbol(dimension) == null && plain.containsAll(Lists.filter(FreeSymbols.of(dimension), local)));
+    if (dimensions.isEmpty()) {
+      return type;
+    }
+    List<Term> replacements = Lists.map(dimensions, dimension -> Sizes.of(names.apply(dimension)));
+    return new Substitution() {
+      @Override
+      public Term term(Term term) {
+        for (int i = 0; i < dimensions.size(); i++) {
+          if (Sizes.same(dimensions.get(i), term)) {
+            return replacements.get(i);
+          }
+        }
+        return super.term(term);
+      }
+    }.type(type);
+  }
+
+  /**
+   * Quantifies over the sizes that mention local symbols, each as far out as a value has it as a
+   * dimension. Throws a {@link Mismatch} if a function's parameter is left with such a size.
+   */
+  static Type hide(Type type, Predicate<Symbol> local) {
+    Type hidden = hideWherePossible(type, local);
+    for (Symbol symbol : FreeSymbols.of(hidden)) {
+      if (local.test(symbol)) {
+        throw new Mismatch(Kind.SIZE, "the size `" + symbol + "` in " + TypePrinter.quote(type) + " would be unknown to a caller, who could not supply an argument of that size")
+            .explain(Sizes.of(symbol))
+            .hint("let the function take any size, and coerce its argument with `:>`");
+      }
+    }
+    return hidden;
+  }
+
+  static Type hideWherePossible(Type type, Predicate<Symbol> local) {
+    if (FreeSymbols.of(type).stream().noneMatch(local)) {
+      return type;
+    }
+    var sizes = new ArrayList<Symbol>();
+    Type replaced = replaceDimensions(type, local, dimension -> {
+      Symbol old = Sizes.symbol(dimension);
+      sizes.add(new Symbol(old == null ? "k" + "'".repeat(sizes.size()) : old.name(), Symbol.Kind.LOCAL, dimension.span()));
+      return sizes.getLast();
+    });
+    return Types.exists(sizes, hideInResults(replaced, local));
+  }
+
+  private static Type hideInResults(Type type, Predicate<Symbol> local) {
+    return Types.resolve(type) instanceof Type.Function function
+        ? Types.withResult(function, hideWherePossible(function.result(), local), function.fresh())
+        : Types.mapParts(type, part -> hideInResults(part, local));
+  }
+
+  /** Removes the quantifiers outside a type's functions, putting new sizes for what they bound. */
+  static Type open(Type type, java.util.function.Function<Symbol, Term> sizes) {
+    if (!Types.holds(type, Type.Exists.class::isInstance)) {
+      return type;
+    }
+    return Types.resolve(type) instanceof Type.Exists exists
+        ? open(Substitution.sizes(exists.sizes(), Lists.map(exists.sizes(), sizes), exists.body()), sizes)
+        : Types.mapParts(type, part -> open(part, sizes));
+  }
+
+  /** Opens the parameters of a function, which takes any size where a size-lifted type stood. */
+  static Type openParameters(Type type, java.util.function.Function<Symbol, Term> sizes) {
+    return Types.resolve(type) instanceof Type.Function function
+        ? new Type.Function(function.name(), open(function.parameter(), sizes), function.consumed(), openParameters(function.result(), sizes), function.fresh())
+        : type;
+  }
+}

@@ -1,0 +1,128 @@
+package dev.jera.check;
+
+import dev.jera.diagnostic.Span;
+import dev.jera.syntax.Literal;
+import dev.jera.typed.Selector;
+import dev.jera.typed.Symbol;
+import dev.jera.typed.Term;
+import dev.jera.typed.Type;
+import dev.jera.util.Lists;
+import java.math.BigInteger;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+/** Terms in their role as sizes. */
+final class Sizes {
+  /** A larger expression is not carried in types, which keeps checking linear. */
+  private static final int MOST_NODES = 200;
+
+  private Sizes() {}
+
+  static Term constant(Span span, long value) {
+    return new Term.Scalar(span, new Literal.Whole(BigInteger.valueOf(value), null), Type.I64);
+  }
+
+  static Term of(Symbol symbol) { return new Term.Variable(symbol.span(), symbol, Type.I64); }
+
+  static Term difference(Term left, Term right) {
+    Term minus = new Term.Variable(right.span(), Builtins.MINUS, Builtins.operatorType(Type.I64, Type.I64), List.of(Type.I64), List.of());
+    return new Term.Apply(right.span(), minus, List.of(left, right), true, Type.I64);
+  }
+
+  /** The size without what does not affect its value, or what it is solved to. */
+  static Term resolve(Term size) {
+    while (true) {
+      if (size instanceof Term.Variable variable && variable.symbol() instanceof Binder.SizeVariable unknown && unknown.solution != null) {
+        size = unknown.solution;
+      } else if (size instanceof Term.Attributed attributed) {
+        size = attributed.body();
+      } else if (size instanceof Term.Assert assertion) {
+        size = assertion.body();
+      } else {
+        return size;
+      }
+    }
+  }
+
+  /** The symbol that a size is, if it is no more than one. */
+  static @Nullable Symbol symbol(Term size) {
+    return resolve(size) instanceof Term.Variable variable ? variable.symbol() : null;
+  }
+
+  static Binder.@Nullable SizeVariable unsolved(Term size) {
+    return symbol(size) instanceof Binder.SizeVariable variable ? variable : null;
+  }
+
+  static boolean is(@Nullable Term term, long value) {
+    return term != null && resolve(term) instanceof Term.Scalar scalar && scalar.literal() instanceof Literal.Whole whole && whole.value().equals(BigInteger.valueOf(value));
+  }
+
+  /** Whether a term may stand in a type: it is small, binds nothing and consumes nothing. */
+  static boolean isExpressible(Term term) { return spend(term, MOST_NODES) >= 0; }
+
+  private static int spend(Term term, int budget) {
+    Node node = node(term);
+    if (node == null || (term instanceof Term.Apply apply && consumes(apply))) {
+      return -1;
+    }
+    int left = budget - 1;
+    for (int i = 0; i < node.operands.size() && left >= 0; i++) {
+      left = spend(node.operands.get(i), left);
+    }
+    return left;
+  }
+
+  private static boolean consumes(Term.Apply apply) {
+    return Types.arrows(apply.function().type()).stream().anyMatch(arrow -> arrow.consumed().any());
+  }
+
+  /** Whether two sizes are the same expression. */
+  static boolean same(Term left, Term right) { return alike(left, right, Sizes::same); }
+
+  /** Whether two sizes have the same outermost form, and operands that pass a test in pairs. */
+  static boolean alike(Term left, Term right, java.util.function.BiPredicate<Term, Term> test) {
+    Node first = node(left);
+    Node second = node(right);
+    if (first == null || second == null) {
+      return resolve(left).span().equals(resolve(right).span())
+          && FreeSymbols.of(left).equals(FreeSymbols.of(right));
+    }
+    if (!first.form.equals(second.form) || first.operands.size() != second.operands.size()) {
+      return false;
+    }
+    for (int i = 0; i < first.operands.size(); i++) {
+      if (!test.test(first.operands.get(i), second.operands.get(i))) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  /** The outermost level of an expression: something to compare with {@code equals}. */
+  private record Node(Object form, List<Term> operands) {}
+
+  /** Null for a term that binds a name or updates an array. */
+  private static @Nullable Node node(Term term) {
+    Term size = resolve(term);
+    Object form = switch (size) {
+      case Term.Scalar it -> it.literal() instanceof Literal.Whole whole ? whole.value() : it.literal();
+      case Term.Text it -> List.of(it.text());
+      case Term.Variable it -> it.symbol();
+      case Term.Hole it -> it.span();
+      case Term.Product it -> List.copyOf(it.fields().keySet());
+      case Term.Range it -> it.kind();
+      case Term.Constructor it -> "#" + it.name();
+      case Term.Select it -> form(it.selector());
+      case Term.Array _, Term.Apply _, Term.Negate _, Term.Not _, Term.Coerce _, Term.If _, Term.Assert _, Term.Attributed _ -> size.getClass();
+      case Term.Update _, Term.Lambda _, Term.Let _, Term.Loop _, Term.Match _, Term.Measure _, Term.Remember _ -> null;
+    };
+    return form == null ? null : new Node(form, Operands.of(size));
+  }
+
+  private static String form(Selector selector) {
+    return switch (selector) {
+      case Selector.Field field -> "." + field.name();
+      case Selector.Index index -> Lists.map(index.subscripts(), subscript ->
+          subscript instanceof Selector.Slice slice ? (slice.start() == null ? ":" : "i:") + (slice.end() == null ? ":" : "j:") : "i").toString();
+    };
+  }
+}
