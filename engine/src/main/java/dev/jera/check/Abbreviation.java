@@ -7,16 +7,25 @@ import dev.jera.typed.TreeRewriter;
 import dev.jera.typed.Type;
 import dev.jera.util.Lists;
 import java.util.List;
+
 /**
  * What a type's name stands for. An abstract type stands for its own symbol.
  *
  * @param parameters in written order; those that are not {@link Binder.TypeName}s are sizes
  */
 record Abbreviation(Lifting lifting, List<Symbol> parameters, Type body) {
-  static Abbreviation of(Type type, Lifting lifting) { return new Abbreviation(lifting, List.of(), type); }
+  static Abbreviation of(Type type, Lifting lifting) {
+    return new Abbreviation(lifting, List.of(), type);
+  }
 
   static Abbreviation opaque(Binder.TypeName name, List<Symbol> parameters) {
-    return new Abbreviation(name.lifting, parameters, new Type.Named(name, Lists.map(typesAmong(parameters), Type.Named::new), Lists.map(sizesAmong(parameters), Sizes::of)));
+    return new Abbreviation(
+        name.lifting,
+        parameters,
+        new Type.Named(
+            name,
+            Lists.map(typesAmong(parameters), Type.Named::new),
+            Lists.map(sizesAmong(parameters), Sizes::of)));
   }
 
   static List<Symbol> typesAmong(List<Symbol> parameters) {
@@ -28,13 +37,18 @@ record Abbreviation(Lifting lifting, List<Symbol> parameters, Type body) {
   }
 
   Type apply(List<Type> types, List<Term> sizes) {
-    return parameters.isEmpty() ? body : Substitution.of(typesAmong(parameters), types, sizesAmong(parameters), sizes).type(body);
+    return parameters.isEmpty()
+        ? body
+        : Substitution.of(typesAmong(parameters), types, sizesAmong(parameters), sizes).type(body);
   }
 
   /** The body, in terms of another definition's parameters. */
   Type apply(List<Symbol> others) {
-    return apply(Lists.map(typesAmong(others), Type.Named::new), Lists.map(sizesAmong(others), Sizes::of));
+    return apply(
+        Lists.map(typesAmong(others), Type.Named::new), Lists.map(sizesAmong(others), Sizes::of));
   }
 
-  Abbreviation rewrite(TreeRewriter rewriter) { return new Abbreviation(lifting, parameters, rewriter.type(body)); }
+  Abbreviation rewrite(TreeRewriter rewriter) {
+    return new Abbreviation(lifting, parameters, rewriter.type(body));
+  }
 }

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.SequencedSet;
 import org.jspecify.annotations.Nullable;
+
 /**
  * The memory that one leaf of a value may share. With none, nothing else can reach the leaf.
  *
@@ -44,7 +45,9 @@ record Aliases(SequencedSet<Memory> memory, @Nullable Closure closure) {
   /** Given {@code arity} more arguments, the function returns a value that is this fresh. */
   record Closure(int arity, Uniqueness fresh) {}
 
-  static Aliases of(Collection<Memory> memory) { return new Aliases(new LinkedHashSet<>(memory), null); }
+  static Aliases of(Collection<Memory> memory) {
+    return new Aliases(new LinkedHashSet<>(memory), null);
+  }
 
   static Aliases union(Collection<Aliases> leaves) {
     var memory = new LinkedHashSet<Memory>();

@@ -8,6 +8,7 @@ import dev.jera.typed.Type;
 import java.util.List;
 import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
+
 /** A symbol that knows when it was bound. See Note [Births]. A global is born at 0. */
 class Binder extends Symbol {
   int birth;
@@ -36,7 +37,9 @@ class Binder extends Symbol {
     /** The size that replaces it once it is out of scope, if it is bound to one. */
     @Nullable Term definition;
 
-    Local(String name, Span span, int birth) { super(name, Symbol.Kind.LOCAL, span, birth); }
+    Local(String name, Span span, int birth) {
+      super(name, Symbol.Kind.LOCAL, span, birth);
+    }
   }
 
   /** A size that is equal to no other, and that only running the program reveals. */
@@ -52,7 +55,9 @@ class Binder extends Symbol {
 
   /** Stands for an argument or an existential size while two types are compared. */
   static final class Witness extends Binder {
-    Witness(Symbol original, int birth) { super(original.name(), Symbol.Kind.LOCAL, original.span(), birth); }
+    Witness(Symbol original, int birth) {
+      super(original.name(), Symbol.Kind.LOCAL, original.span(), birth);
+    }
   }
 
   /** A type parameter or an abstract type. */
@@ -87,7 +92,9 @@ class Binder extends Symbol {
     /** Where it is compared with {@code ==}, if it is. */
     @Nullable Span compared;
 
-    TypeVariable(String name, Span span, int birth) { super(name, Symbol.Kind.LOCAL, span, birth); }
+    TypeVariable(String name, Span span, int birth) {
+      super(name, Symbol.Kind.LOCAL, span, birth);
+    }
   }
 
   /** The most that a type may be lifted, because it is {@code use}, as in "an array element". */

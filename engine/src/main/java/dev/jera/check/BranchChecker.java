@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+
 /** Checks {@code if} and {@code match}, whose branches may differ in their sizes. */
 final class BranchChecker {
   /** Two sizes that the branches have in one place, and the one that the result has there. */
@@ -19,7 +20,9 @@ final class BranchChecker {
 
   private final Inference inference;
 
-  BranchChecker(Inference inference) { this.inference = inference; }
+  BranchChecker(Inference inference) {
+    this.inference = inference;
+  }
 
   Term conditional(Expression.If conditional, Scope scope) {
     Span span = conditional.span();
@@ -36,11 +39,16 @@ final class BranchChecker {
     Span span = match.span();
     Term scrutinee = inference.expressions.check(match.scrutinee(), scope);
     int mark = inference.variables.mark();
-    List<Term.Case> cases = Lists.map(match.cases(), one -> {
-      Scope inner = scope.nested();
-      Pattern pattern = inference.patterns.bind(one.pattern(), scrutinee.type(), inner, new Names("variable"));
-      return new Term.Case(pattern, inference.expressions.check(one.body(), inner));
-    });
+    List<Term.Case> cases =
+        Lists.map(
+            match.cases(),
+            one -> {
+              Scope inner = scope.nested();
+              Pattern pattern =
+                  inference.patterns.bind(
+                      one.pattern(), scrutinee.type(), inner, new Names("variable"));
+              return new Term.Case(pattern, inference.expressions.check(one.body(), inner));
+            });
     var unknown = new ArrayList<Symbol>();
     Type type = result(span, Lists.map(cases, Term.Case::body), mark, unknown);
     return Inference.measured(new Term.Match(span, scrutinee, cases, type), unknown);
@@ -51,8 +59,14 @@ final class BranchChecker {
     for (Term branch : Lists.drop(branches, 1)) {
       type = join(type, branch, mark);
     }
-    inference.restrict(type, new Binder.Restriction(Lifting.SIZE_LIFTED, "the result of a branch", span));
-    return Existentials.replaceDimensions(type, symbol -> Binder.isValueBornAfter(symbol, mark), _ -> inference.unknown(span, "a size that depends on which of these branches is taken", unknown));
+    inference.restrict(
+        type, new Binder.Restriction(Lifting.SIZE_LIFTED, "the result of a branch", span));
+    return Existentials.replaceDimensions(
+        type,
+        symbol -> Binder.isValueBornAfter(symbol, mark),
+        _ ->
+            inference.unknown(
+                span, "a size that depends on which of these branches is taken", unknown));
   }
 
   private Type join(Type earlier, Term branch, int mark) {
@@ -60,10 +74,17 @@ final class BranchChecker {
     doubtSums(earlier);
     doubtSums(branch.type());
     var meetings = new ArrayList<Meeting>();
-    Type anySizes = Types.mapSizes(earlier, size -> {
-      meetings.add(new Meeting(size, inference.variables.size(span, "a size of this branch"), inference.variables.size(span, "a size of this branch")));
-      return meetings.getLast().right;
-    });
+    Type anySizes =
+        Types.mapSizes(
+            earlier,
+            size -> {
+              meetings.add(
+                  new Meeting(
+                      size,
+                      inference.variables.size(span, "a size of this branch"),
+                      inference.variables.size(span, "a size of this branch")));
+              return meetings.getLast().right;
+            });
     Iterator<Meeting> next = meetings.iterator();
     Type joined = Types.mapSizes(earlier, _ -> next.next().joined);
     try {
@@ -75,8 +96,19 @@ final class BranchChecker {
     for (Meeting meeting : meetings) {
       Term size = meeting.left;
       if (!agree(meeting, mark)) {
-        size = differing.stream().filter(other -> Sizes.same(other.left, meeting.left) && Sizes.same(other.right, meeting.right))
-            .findFirst().map(Meeting::joined).orElseGet(() -> Sizes.of(inference.variables.unknown(span, "a size in which the branches differ")));
+        size =
+            differing.stream()
+                .filter(
+                    other ->
+                        Sizes.same(other.left, meeting.left)
+                            && Sizes.same(other.right, meeting.right))
+                .findFirst()
+                .map(Meeting::joined)
+                .orElseGet(
+                    () ->
+                        Sizes.of(
+                            inference.variables.unknown(
+                                span, "a size in which the branches differ")));
         differing.add(meeting);
       }
       Objects.requireNonNull(Sizes.unsolved(meeting.joined)).solution = size;
@@ -85,7 +117,11 @@ final class BranchChecker {
   }
 
   private void doubtSums(Type type) {
-    if (Types.holds(type, part -> Types.unsolved(part) instanceof Binder.TypeVariable variable && variable.shape instanceof Binder.HasConstructors)) {
+    if (Types.holds(
+        type,
+        part ->
+            Types.unsolved(part) instanceof Binder.TypeVariable variable
+                && variable.shape instanceof Binder.HasConstructors)) {
       inference.doubt(type);
     }
   }
@@ -105,6 +141,8 @@ final class BranchChecker {
 
   private static boolean escapes(Term size, Term into, int mark) {
     Binder.SizeVariable variable = Sizes.unsolved(into);
-    return variable != null && variable.birth <= mark && FreeSymbols.of(size).stream().anyMatch(symbol -> Binder.isValueBornAfter(symbol, mark));
+    return variable != null
+        && variable.birth <= mark
+        && FreeSymbols.of(size).stream().anyMatch(symbol -> Binder.isValueBornAfter(symbol, mark));
   }
 }

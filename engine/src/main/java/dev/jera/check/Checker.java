@@ -6,6 +6,7 @@ import dev.jera.typed.TypedProgram;
 import dev.jera.util.Lists;
 import java.util.List;
 import java.util.function.Consumer;
+
 /** The way into type checking. It may be used from many threads at once. */
 public final class Checker {
   private Checker() {}
@@ -23,5 +24,11 @@ public final class Checker {
     var linker = new Linker(Linker.run(loader.steps, prelude.environment()));
     List<TypedProgram.Entry> entries = Lists.map(declared, new Entries(linker)::describe);
     return new TypedProgram(linker.definitions(), entries);
+  }
+
+  /** The type of each definition, one to a line. */
+  public static String summary(TypedProgram program) {
+    return String.join(
+        "", Lists.map(program.definitions(), definition -> TypePrinter.print(definition) + "\n"));
   }
 }

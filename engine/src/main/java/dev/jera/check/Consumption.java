@@ -1,5 +1,8 @@
 package dev.jera.check;
 
+import dev.jera.check.Aliases.Closure;
+import dev.jera.check.Aliases.Memory;
+import dev.jera.check.Aliases.Owner;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Diagnostic.Kind;
 import dev.jera.diagnostic.Rejection;
@@ -26,12 +29,11 @@ import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import dev.jera.check.Aliases.Closure;
-import dev.jera.check.Aliases.Memory;
-import dev.jera.check.Aliases.Owner;
+
 /**
- * Checks that nothing is used after it is consumed, so that updates can be made in place. It follows
- * the order of evaluation, and finds the {@link Aliases} of each of a value's {@link Leaves}.
+ * Checks that nothing is used after it is consumed, so that updates can be made in place. It
+ * follows the order of evaluation, and finds the {@link Aliases} of each of a value's {@link
+ * Leaves}.
  */
 final class Consumption {
   final Ledger ledger = new Ledger();
@@ -47,26 +49,51 @@ final class Consumption {
       consumption.constant(definition);
       return definition;
     }
-    Aliases function = consumption.function(definition.parameters(), definition.body(), definition.fresh(), true);
-    Type type = withFresh(definition.type(), definition.parameters().size(), Objects.requireNonNull(function.closure()).fresh());
-    return new Definition(definition.symbol(), definition.attributes(), definition.typeParameters(), definition.sizeParameters(), definition.parameters(), definition.body(), definition.fresh(), type);
+    Aliases function =
+        consumption.function(definition.parameters(), definition.body(), definition.fresh(), true);
+    Type type =
+        withFresh(
+            definition.type(),
+            definition.parameters().size(),
+            Objects.requireNonNull(function.closure()).fresh());
+    return new Definition(
+        definition.symbol(),
+        definition.attributes(),
+        definition.typeParameters(),
+        definition.sizeParameters(),
+        definition.parameters(),
+        definition.body(),
+        definition.fresh(),
+        type);
   }
 
   private static Type withFresh(Type type, int arity, Uniqueness fresh) {
     var function = (Type.Function) type;
-    return arity == 1 ? Types.withResult(function, function.result(), fresh) : Types.withResult(function, withFresh(function.result(), arity - 1, fresh), function.fresh());
+    return arity == 1
+        ? Types.withResult(function, function.result(), fresh)
+        : Types.withResult(
+            function, withFresh(function.result(), arity - 1, fresh), function.fresh());
   }
 
   private void constant(Definition definition) {
     if (definition.fresh() != null && definition.fresh().any()) {
-      throw new Rejection(new Diagnostic(Kind.CONSUMPTION, definition.symbol().span(), "the constant `" + definition.symbol() + "` is shared by all its uses, so its type cannot be marked with `*`").hint("remove the `*`"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.CONSUMPTION,
+                  definition.symbol().span(),
+                  "the constant `"
+                      + definition.symbol()
+                      + "` is shared by all its uses, so its type cannot be marked with `*`")
+              .hint("remove the `*`"));
     }
     ledger.enter("definition");
-    refuseGlobals(definition.body(), Lists.filter(visit(definition.body()), leaf -> leaf.closure() != null));
+    refuseGlobals(
+        definition.body(), Lists.filter(visit(definition.body()), leaf -> leaf.closure() != null));
   }
 
   /** The aliases of a function: what it reads from outside, less the globals it does not return. */
-  private Aliases function(List<Pattern> parameters, Term body, @Nullable Uniqueness declared, boolean global) {
+  private Aliases function(
+      List<Pattern> parameters, Term body, @Nullable Uniqueness declared, boolean global) {
     Ledger.Frame frame = ledger.enter("function");
     for (Pattern parameter : parameters) {
       visitSizes(parameter.type());
@@ -76,16 +103,36 @@ final class Consumption {
     List<Type> types = Leaves.types(body.type());
     Uniqueness fresh = declared;
     if (fresh == null) {
-      fresh = leaves.marks(body.type(), Lists.tabulate(result.size(), i -> !(types.get(i) instanceof Type.Function) && foreign(result.get(i), frame) == null && Aliases.sharedWithOthers(result, i) == null));
+      fresh =
+          leaves.marks(
+              body.type(),
+              Lists.tabulate(
+                  result.size(),
+                  i ->
+                      !(types.get(i) instanceof Type.Function)
+                          && foreign(result.get(i), frame) == null
+                          && Aliases.sharedWithOthers(result, i) == null));
     } else {
       requireFresh(body, result, leaves.marked(body.type(), fresh), frame);
     }
     if (global) {
-      refuseGlobals(body, Lists.tabulate(result.size(), i -> types.get(i) instanceof Type.Function && result.get(i).closure() == null ? Aliases.NONE : result.get(i)));
+      refuseGlobals(
+          body,
+          Lists.tabulate(
+              result.size(),
+              i ->
+                  types.get(i) instanceof Type.Function && result.get(i).closure() == null
+                      ? Aliases.NONE
+                      : result.get(i)));
     }
     ledger.leave();
     Set<Memory> returned = Aliases.union(result).memory();
-    return new Aliases(new LinkedHashSet<>(Lists.filter(frame.read.keySet(), memory -> memory.owner != Owner.PROGRAM || returned.contains(memory))), new Closure(parameters.size(), fresh));
+    return new Aliases(
+        new LinkedHashSet<>(
+            Lists.filter(
+                frame.read.keySet(),
+                memory -> memory.owner != Owner.PROGRAM || returned.contains(memory))),
+        new Closure(parameters.size(), fresh));
   }
 
   /** The sizes in a parameter's type may be evaluated at any time, so they consume nothing. */
@@ -102,19 +149,32 @@ final class Consumption {
   /** New memory for a parameter, which may be consumed where it is marked or is {@code owned}. */
   List<Aliases> parameter(Pattern pattern, Predicate<Symbol> owned) {
     List<Aliases> result = fresh(pattern.type());
-    forEachBinder(pattern, result, (binder, own) -> {
-      Symbol symbol = binder instanceof Pattern.Variable variable ? variable.symbol() : null;
-      List<Boolean> marked = leaves.marked(binder.type(), marks(binder));
-      for (int i = 0; i < own.size(); i++) {
-        Owner owner = marked.get(i) || (symbol != null && owned.test(symbol)) ? Owner.MAKER : Owner.CALLER;
-        own.set(i, Aliases.of(List.of(ledger.allocate("`" + (symbol == null ? "_" : symbol) + "`", binder.span(), owner))));
-      }
-    });
+    forEachBinder(
+        pattern,
+        result,
+        (binder, own) -> {
+          Symbol symbol = binder instanceof Pattern.Variable variable ? variable.symbol() : null;
+          List<Boolean> marked = leaves.marked(binder.type(), marks(binder));
+          for (int i = 0; i < own.size(); i++) {
+            Owner owner =
+                marked.get(i) || (symbol != null && owned.test(symbol))
+                    ? Owner.MAKER
+                    : Owner.CALLER;
+            own.set(
+                i,
+                Aliases.of(
+                    List.of(
+                        ledger.allocate(
+                            "`" + (symbol == null ? "_" : symbol) + "`", binder.span(), owner))));
+          }
+        });
     return result;
   }
 
   static Uniqueness marks(Pattern binder) {
-    return binder instanceof Pattern.Variable variable ? variable.consumed() : ((Pattern.Wildcard) binder).consumed();
+    return binder instanceof Pattern.Variable variable
+        ? variable.consumed()
+        : ((Pattern.Wildcard) binder).consumed();
   }
 
   /** Visits the variables and wildcards of a pattern, each with a view of its entries. */
@@ -122,42 +182,70 @@ final class Consumption {
     switch (pattern) {
       case Pattern.Variable _, Pattern.Wildcard _ -> action.accept(pattern, entries);
       case Pattern.Scalar _ -> {}
-      case Pattern.Product product -> product.fields().forEach((name, field) -> forEachBinder(field, leaves.field(entries, product.type(), name), action));
+      case Pattern.Product product ->
+          product
+              .fields()
+              .forEach(
+                  (name, field) ->
+                      forEachBinder(field, leaves.field(entries, product.type(), name), action));
       case Pattern.Constructor constructor -> {
         for (int i = 0; i < constructor.payload().size(); i++) {
-          forEachBinder(constructor.payload().get(i), leaves.payload(entries, constructor.type(), constructor.name(), i), action);
+          forEachBinder(
+              constructor.payload().get(i),
+              leaves.payload(entries, constructor.type(), constructor.name(), i),
+              action);
         }
       }
     }
   }
 
   void bind(Pattern pattern, List<Aliases> value) {
-    forEachBinder(pattern, value, (binder, own) -> {
-      if (binder instanceof Pattern.Variable variable) {
-        variables.put(variable.symbol(), Lists.map(own, leaf -> leaf.memory().isEmpty() ? named(variable.symbol(), leaf) : leaf));
-      }
-    });
+    forEachBinder(
+        pattern,
+        value,
+        (binder, own) -> {
+          if (binder instanceof Pattern.Variable variable) {
+            variables.put(
+                variable.symbol(),
+                Lists.map(
+                    own, leaf -> leaf.memory().isEmpty() ? named(variable.symbol(), leaf) : leaf));
+          }
+        });
   }
 
   /** A leaf that nothing else reaches is known by its first name from now on. */
   private Aliases named(Symbol name, Aliases leaf) {
-    return new Aliases(new LinkedHashSet<>(List.of(ledger.allocate("`" + name + "`", name.span(), Owner.MAKER))), leaf.closure());
+    return new Aliases(
+        new LinkedHashSet<>(List.of(ledger.allocate("`" + name + "`", name.span(), Owner.MAKER))),
+        leaf.closure());
   }
 
   /** Some memory of a leaf that a frame could not consume, if it has any. */
   private static @Nullable Memory foreign(Aliases leaf, Ledger.Frame frame) {
-    return leaf.memory().stream().filter(memory -> memory.owner != Owner.MAKER || !frame.owns(memory)).findFirst().orElse(null);
+    return leaf.memory().stream()
+        .filter(memory -> memory.owner != Owner.MAKER || !frame.owns(memory))
+        .findFirst()
+        .orElse(null);
   }
 
-  private static void requireFresh(Term body, List<Aliases> result, List<Boolean> marked, Ledger.Frame frame) {
+  private static void requireFresh(
+      Term body, List<Aliases> result, List<Boolean> marked, Ledger.Frame frame) {
     for (int i = 0; i < result.size(); i++) {
       Memory foreign = marked.get(i) ? foreign(result.get(i), frame) : null;
       if (foreign != null) {
-        throw refusal(last(body), "the result is marked with `*`, but may share memory with " + foreign.name + ", which the function does not own", foreign);
+        throw refusal(
+            last(body),
+            "the result is marked with `*`, but may share memory with "
+                + foreign.name
+                + ", which the function does not own",
+            foreign);
       }
       Memory shared = marked.get(i) ? Aliases.sharedWithOthers(result, i) : null;
       if (shared != null) {
-        throw refusal(last(body), "a part of the result is marked with `*`, but may share memory with another part", shared);
+        throw refusal(
+            last(body),
+            "a part of the result is marked with `*`, but may share memory with another part",
+            shared);
       }
     }
   }
@@ -165,7 +253,10 @@ final class Consumption {
   private static void refuseGlobals(Term body, List<Aliases> result) {
     for (Memory memory : Aliases.union(result).memory()) {
       if (memory.owner == Owner.PROGRAM) {
-        throw refusal(last(body), "a function's result must not share memory with the global constant " + memory.name, memory);
+        throw refusal(
+            last(body),
+            "a function's result must not share memory with the global constant " + memory.name,
+            memory);
       }
     }
   }
@@ -179,7 +270,10 @@ final class Consumption {
   }
 
   static Rejection refusal(Span span, String message, Memory memory) {
-    return new Rejection(new Diagnostic(Kind.CONSUMPTION, span, message).note(memory.span, memory.name + " comes from here").hint(Ledger.COPY));
+    return new Rejection(
+        new Diagnostic(Kind.CONSUMPTION, span, message)
+            .note(memory.span, memory.name + " comes from here")
+            .hint(Ledger.COPY));
   }
 
   List<Aliases> visit(Term term) {
@@ -191,14 +285,20 @@ final class Consumption {
       }
       case Term.Product it -> {
         List<Aliases> result = fresh(it.type());
-        it.fields().forEach((name, field) -> Collections.copy(leaves.field(result, it.type(), name), visit(field)));
-        it.fields().forEach((name, field) -> ledger.read(field.span(), leaves.field(result, it.type(), name)));
+        it.fields()
+            .forEach(
+                (name, field) ->
+                    Collections.copy(leaves.field(result, it.type(), name), visit(field)));
+        it.fields()
+            .forEach(
+                (name, field) -> ledger.read(field.span(), leaves.field(result, it.type(), name)));
         yield result;
       }
       case Term.Constructor it -> {
         List<Aliases> result = fresh(it.type());
         for (int i = 0; i < it.payload().size(); i++) {
-          Collections.copy(leaves.payload(result, it.type(), it.name(), i), visit(it.payload().get(i)));
+          Collections.copy(
+              leaves.payload(result, it.type(), it.name(), i), visit(it.payload().get(i)));
         }
         ledger.read(it.span(), result);
         yield result;
@@ -212,20 +312,35 @@ final class Consumption {
       }
       case Term.Match it -> {
         List<Aliases> scrutinee = visit(it.scrutinee());
-        yield branches(it, Lists.map(it.cases(), one -> () -> {
-          bind(one.pattern(), scrutinee);
-          return visit(one.body());
-        }));
+        yield branches(
+            it,
+            Lists.map(
+                it.cases(),
+                one ->
+                    () -> {
+                      bind(one.pattern(), scrutinee);
+                      return visit(one.body());
+                    }));
       }
       case Term.Let it -> {
         it.bindings().forEach(this::binding);
         yield visit(it.body());
       }
       case Term.Loop it -> new LoopConsumption(this, it).check();
-      case Term.Coerce _, Term.Assert _, Term.Attributed _, Term.Measure _, Term.Remember _ -> Lists.map(Operands.of(term), this::visit).getLast();
-      case Term.Scalar _, Term.Text _, Term.Hole _, Term.Array _, Term.Range _, Term.Negate _, Term.Not _ -> {
+      case Term.Coerce _, Term.Assert _, Term.Attributed _, Term.Measure _, Term.Remember _ ->
+          Lists.map(Operands.of(term), this::visit).getLast();
+      case Term.Scalar _,
+          Term.Text _,
+          Term.Hole _,
+          Term.Array _,
+          Term.Range _,
+          Term.Negate _,
+          Term.Not _ -> {
         List<Term> operands = Operands.of(term);
-        Lists.<Term, List<Aliases>>pairwise(operands, Lists.map(operands, this::visit), (operand, value) -> ledger.read(operand.span(), value));
+        Lists.<Term, List<Aliases>>pairwise(
+            operands,
+            Lists.map(operands, this::visit),
+            (operand, value) -> ledger.read(operand.span(), value));
         yield fresh(term.type());
       }
     };
@@ -252,19 +367,30 @@ final class Consumption {
     Symbol symbol = variable.symbol();
     List<Aliases> known = variables.get(symbol);
     if (known != null) {
-      return known.size() == leaves.count(variable.type()) ? known : spread(variable.type(), Aliases.union(known));
+      return known.size() == leaves.count(variable.type())
+          ? known
+          : spread(variable.type(), Aliases.union(known));
     }
-    boolean constant = symbol.kind() == Symbol.Kind.GLOBAL;
-    return Lists.map(Leaves.types(variable.type()), type -> constant && !(type instanceof Type.Function)
-        ? Aliases.of(List.of(ledger.allocate("`" + symbol + "`", symbol.span(), Owner.PROGRAM))) : Aliases.NONE);
+    // The prelude's constants have abstract types, but are all numbers.
+    boolean constant = symbol.kind() == Symbol.Kind.GLOBAL && !variable.span().source().isBuiltIn();
+    return Lists.map(
+        Leaves.types(variable.type()),
+        type ->
+            constant && !(type instanceof Type.Function)
+                ? Aliases.of(
+                    List.of(ledger.allocate("`" + symbol + "`", symbol.span(), Owner.PROGRAM)))
+                : Aliases.NONE);
   }
 
   private void binding(Binding binding) {
     switch (binding) {
       case Binding.Value value -> bind(value.pattern(), operand(value.value()));
-      case Definition local -> variables.put(local.symbol(), local.parameters().isEmpty()
-          ? List.of(function(List.of(), local.body(), Uniqueness.NONE, false))
-          : List.of(function(local.parameters(), local.body(), local.fresh(), false)));
+      case Definition local ->
+          variables.put(
+              local.symbol(),
+              local.parameters().isEmpty()
+                  ? List.of(function(List.of(), local.body(), Uniqueness.NONE, false))
+                  : List.of(function(local.parameters(), local.body(), local.fresh(), false)));
     }
   }
 
@@ -274,38 +400,61 @@ final class Consumption {
     List<Aliases> value = visit(term);
     if (ledger.position() > before && Types.holds(term.type(), Type.Function.class::isInstance)) {
       Map.Entry<Memory, Span> first = ledger.undo(before).entrySet().iterator().next();
-      throw new Rejection(new Diagnostic(Kind.CONSUMPTION, term.span(), "this expression gives a function, so it must not consume anything")
-          .note(first.getValue(), "it consumes " + first.getKey().name + " here")
-          .hint("give the function all its arguments at once, or consume a `copy`"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.CONSUMPTION,
+                  term.span(),
+                  "this expression gives a function, so it must not consume anything")
+              .note(first.getValue(), "it consumes " + first.getKey().name + " here")
+              .hint("give the function all its arguments at once, or consume a `copy`"));
     }
     return value;
   }
 
   private List<Aliases> apply(Term.Apply apply) {
     List<Term> arguments = apply.arguments();
-    List<List<Aliases>> values = apply.infix() ? Lists.map(arguments, this::operand) : Lists.<Term, List<Aliases>>map(arguments.reversed(), this::operand).reversed();
+    List<List<Aliases>> values =
+        apply.infix()
+            ? Lists.map(arguments, this::operand)
+            : Lists.<Term, List<Aliases>>map(arguments.reversed(), this::operand).reversed();
     Aliases function = visit(apply.function()).getFirst();
     List<Type.Function> arrows = Types.arrows(apply.function().type());
     var observed = new ArrayList<List<Aliases>>();
     for (int i = 0; i < arguments.size(); i++) {
-      observed.add(consume(arguments.get(i), values.get(i), leaves.marked(arguments.get(i).type(), arrows.get(i).consumed())));
+      observed.add(
+          consume(
+              arguments.get(i),
+              values.get(i),
+              leaves.marked(arguments.get(i).type(), arrows.get(i).consumed())));
     }
     // What is only read must outlive the call.
     ledger.read(apply.function().span(), List.of(function));
-    Lists.<Term, List<Aliases>>pairwise(arguments, observed, (argument, value) -> ledger.read(argument.span(), value));
+    Lists.<Term, List<Aliases>>pairwise(
+        arguments, observed, (argument, value) -> ledger.read(argument.span(), value));
     int count = leaves.count(apply.type());
     if (count == 0) {
       return List.of();
     }
-    Aliases shared = Aliases.union(Lists.concat(List.of(function), Lists.flatMap(observed, value -> value)));
+    Aliases shared =
+        Aliases.union(Lists.concat(List.of(function), Lists.flatMap(observed, value -> value)));
     Closure closure = function.closure();
     if (closure != null && closure.arity() > arguments.size()) {
-      return List.of(new Aliases(shared.memory(), new Closure(closure.arity() - arguments.size(), closure.fresh())));
+      return List.of(
+          new Aliases(
+              shared.memory(), new Closure(closure.arity() - arguments.size(), closure.fresh())));
     }
-    List<Boolean> fresh = leaves.marked(apply.type(), closure != null && closure.arity() == arguments.size() ? closure.fresh() : arrows.get(arguments.size() - 1).fresh());
+    List<Boolean> fresh =
+        leaves.marked(
+            apply.type(),
+            closure != null && closure.arity() == arguments.size()
+                ? closure.fresh()
+                : arrows.get(arguments.size() - 1).fresh());
     // The parts of a result may share memory with each other, if with nothing else.
-    Aliases rest = shared.memory().isEmpty() && Collections.frequency(fresh, false) > 1
-        ? Aliases.of(List.of(ledger.allocate("the result of a call", apply.span(), Owner.MAKER))) : shared;
+    Aliases rest =
+        shared.memory().isEmpty() && Collections.frequency(fresh, false) > 1
+            ? Aliases.of(
+                List.of(ledger.allocate("the result of a call", apply.span(), Owner.MAKER)))
+            : shared;
     return Lists.map(fresh, isFresh -> isFresh ? Aliases.NONE : rest);
   }
 
@@ -319,7 +468,10 @@ final class Consumption {
       }
       Memory shared = Aliases.sharedWithOthers(value, i);
       if (shared != null) {
-        throw refusal(term.span(), "a part of this is consumed, but may share memory with another part", shared);
+        throw refusal(
+            term.span(),
+            "a part of this is consumed, but may share memory with another part",
+            shared);
       }
       ledger.consume(term.span(), value.get(i));
     }
@@ -336,13 +488,17 @@ final class Consumption {
     for (Selector step : update.path()) {
       if (step instanceof Selector.Field field) {
         part = leaves.field(part, type, field.name());
-        type = Objects.requireNonNull(((Type.Product) Types.unwrap(type)).fields().get(field.name()));
+        type =
+            Objects.requireNonNull(((Type.Product) Types.unwrap(type)).fields().get(field.name()));
         continue;
       }
       Aliases array = part.getFirst();
       for (Memory memory : Aliases.union(value).memory()) {
         if (array.memory().contains(memory)) {
-          throw refusal(update.value().span(), "the new value may share memory with the array that it is written into", memory);
+          throw refusal(
+              update.value().span(),
+              "the new value may share memory with the array that it is written into",
+              memory);
         }
       }
       ledger.consume(update.target().span(), array);
@@ -365,11 +521,27 @@ final class Consumption {
     consumed.forEach(ledger::markConsumed);
     // What one branch consumes and another returns lives on only in the result.
     var heirs = new HashMap<Memory, Memory>();
-    return Lists.tabulate(leaves.count(whole.type()), i -> Aliases.of(Lists.map(Aliases.union(Lists.map(results, result -> result.get(i))).memory(),
-        memory -> consumed.containsKey(memory) ? heirs.computeIfAbsent(memory, _ -> ledger.allocate("the result of a branch", whole.span(), Owner.MAKER)) : memory)));
+    return Lists.tabulate(
+        leaves.count(whole.type()),
+        i ->
+            Aliases.of(
+                Lists.map(
+                    Aliases.union(Lists.map(results, result -> result.get(i))).memory(),
+                    memory ->
+                        consumed.containsKey(memory)
+                            ? heirs.computeIfAbsent(
+                                memory,
+                                _ ->
+                                    ledger.allocate(
+                                        "the result of a branch", whole.span(), Owner.MAKER))
+                            : memory)));
   }
 
-  private List<Aliases> fresh(Type type) { return new ArrayList<>(spread(type, Aliases.NONE)); }
+  private List<Aliases> fresh(Type type) {
+    return new ArrayList<>(spread(type, Aliases.NONE));
+  }
 
-  List<Aliases> spread(Type type, Aliases aliases) { return Collections.nCopies(leaves.count(type), aliases); }
+  List<Aliases> spread(Type type, Aliases aliases) {
+    return Collections.nCopies(leaves.count(type), aliases);
+  }
 }

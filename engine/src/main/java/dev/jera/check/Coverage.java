@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Finds a value that no pattern matches, after Maranget, "Warnings for pattern matching" (2007).
  * Each row of a matrix is a case, and each column a part of the value still to be examined.
@@ -24,7 +25,8 @@ final class Coverage {
     if (patterns.stream().anyMatch(Coverage::matchesAnything)) {
       return null;
     }
-    List<String> found = unmatched(Lists.map(patterns, List::of), List.of(patterns.getFirst().type()));
+    List<String> found =
+        unmatched(Lists.map(patterns, List::of), List.of(patterns.getFirst().type()));
     return found == null ? null : found.getFirst();
   }
 
@@ -32,16 +34,23 @@ final class Coverage {
   static List<Pattern> parts(Pattern pattern) {
     return switch (pattern) {
       case Pattern.Variable _, Pattern.Wildcard _, Pattern.Scalar _ -> List.of();
-      case Pattern.Product product -> Lists.map(((Type.Product) product.type()).fields().keySet(), name -> Objects.requireNonNull(product.fields().get(name)));
+      case Pattern.Product product ->
+          Lists.map(
+              ((Type.Product) product.type()).fields().keySet(),
+              name -> Objects.requireNonNull(product.fields().get(name)));
       case Pattern.Constructor constructor -> constructor.payload();
     };
   }
 
   private static boolean matchesAnything(Pattern pattern) {
-    return isWildcard(pattern) || (pattern instanceof Pattern.Product product && product.fields().values().stream().allMatch(Coverage::matchesAnything));
+    return isWildcard(pattern)
+        || (pattern instanceof Pattern.Product product
+            && product.fields().values().stream().allMatch(Coverage::matchesAnything));
   }
 
-  private static boolean isWildcard(Pattern pattern) { return pattern instanceof Pattern.Variable || pattern instanceof Pattern.Wildcard; }
+  private static boolean isWildcard(Pattern pattern) {
+    return pattern instanceof Pattern.Variable || pattern instanceof Pattern.Wildcard;
+  }
 
   private static @Nullable List<String> unmatched(List<List<Pattern>> rows, List<Type> columns) {
     if (rows.isEmpty()) {
@@ -52,22 +61,29 @@ final class Coverage {
     }
     Type type = Types.unwrap(columns.getFirst());
     List<Type> later = Lists.drop(columns, 1);
-    Map<String, List<Type>> forms = rows.stream().allMatch(row -> isWildcard(row.getFirst())) ? Map.of() : forms(type);
+    Map<String, List<Type>> forms =
+        rows.stream().allMatch(row -> isWildcard(row.getFirst())) ? Map.of() : forms(type);
     if (forms.isEmpty()) {
       List<String> rest = unmatched(specialise(rows, "", List.of()), later);
       return rest == null ? null : Lists.concat(List.of("_"), rest);
     }
     for (Map.Entry<String, List<Type>> form : forms.entrySet()) {
       int arity = form.getValue().size();
-      List<String> found = unmatched(specialise(rows, form.getKey(), form.getValue()), Lists.concat(form.getValue(), later));
+      List<String> found =
+          unmatched(
+              specialise(rows, form.getKey(), form.getValue()),
+              Lists.concat(form.getValue(), later));
       if (found != null) {
-        return Lists.concat(List.of(write(type, form.getKey(), found.subList(0, arity))), Lists.drop(found, arity));
+        return Lists.concat(
+            List.of(write(type, form.getKey(), found.subList(0, arity))), Lists.drop(found, arity));
       }
     }
     return null;
   }
 
-  /** The forms that a value of a type takes, with their parts. None if they are too many to list. */
+  /**
+   * The forms that a value of a type takes, with their parts. None if they are too many to list.
+   */
   private static Map<String, List<Type>> forms(Type type) {
     var forms = new LinkedHashMap<String, List<Type>>();
     if (type instanceof Type.Product) {
@@ -82,12 +98,16 @@ final class Coverage {
   }
 
   /** The rows that match a value of a form in the first column, with that column taken apart. */
-  private static List<List<Pattern>> specialise(List<List<Pattern>> rows, String form, List<Type> parts) {
+  private static List<List<Pattern>> specialise(
+      List<List<Pattern>> rows, String form, List<Type> parts) {
     var matching = new ArrayList<List<Pattern>>();
     for (List<Pattern> row : rows) {
       Pattern first = row.getFirst();
       if (isWildcard(first)) {
-        matching.add(Lists.concat(Lists.map(parts, part -> new Pattern.Wildcard(first.span(), part, Uniqueness.NONE)), Lists.drop(row, 1)));
+        matching.add(
+            Lists.concat(
+                Lists.map(parts, part -> new Pattern.Wildcard(first.span(), part, Uniqueness.NONE)),
+                Lists.drop(row, 1)));
       } else if (form(first).equals(form)) {
         matching.add(Lists.concat(parts(first), Lists.drop(row, 1)));
       }
@@ -106,9 +126,23 @@ final class Coverage {
 
   private static String write(Type type, String form, List<String> parts) {
     if (type instanceof Type.Product product) {
-      return product.isTuple() ? "(" + String.join(", ", parts) + ")"
-          : "{" + String.join(", ", Lists.zip(List.copyOf(product.fields().keySet()), parts, (name, part) -> name + " = " + part)) + "}";
+      return product.isTuple()
+          ? "(" + String.join(", ", parts) + ")"
+          : "{"
+              + String.join(
+                  ", ",
+                  Lists.zip(
+                      List.copyOf(product.fields().keySet()),
+                      parts,
+                      (name, part) -> name + " = " + part))
+              + "}";
     }
-    return form + String.join("", Lists.map(parts, part -> part.startsWith("#") && part.contains(" ") ? " (" + part + ")" : " " + part));
+    return form
+        + String.join(
+            "",
+            Lists.map(
+                parts,
+                part ->
+                    part.startsWith("#") && part.contains(" ") ? " (" + part + ")" : " " + part));
   }
 }

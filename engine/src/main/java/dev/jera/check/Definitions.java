@@ -20,6 +20,7 @@ import dev.jera.util.Lists;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+
 /** Checks the declarations that hold no modules: values, type abbreviations and their specs. */
 final class Definitions {
   /** A checked value, and the definitions that compute it and the sizes in its type. */
@@ -30,7 +31,9 @@ final class Definitions {
   private Definitions() {}
 
   static Checked value(Declaration.Value declaration, Scope scope, Consumer<Diagnostic> warnings) {
-    var symbol = new Symbol(declaration.definition().name(), Symbol.Kind.GLOBAL, declaration.definition().span());
+    var symbol =
+        new Symbol(
+            declaration.definition().name(), Symbol.Kind.GLOBAL, declaration.definition().span());
     Attempt attempt = infer(symbol, declaration, scope);
     Definition definition = Consumption.check(attempt.definition);
     attempt.warnings.forEach(warnings);
@@ -65,12 +68,15 @@ final class Definitions {
     }
   }
 
-  private static Attempt attempt(Inference inference, Symbol symbol, Declaration.Value declaration, Scope scope) {
+  private static Attempt attempt(
+      Inference inference, Symbol symbol, Declaration.Value declaration, Scope scope) {
     Definition definition = Finisher.finish(inference.functions.global(symbol, declaration, scope));
     Validation.check(definition, inference.warnings);
     for (Binder.Local local : inference.locals) {
       if (!local.used && !local.name().startsWith("_")) {
-        inference.warnings.add(new Diagnostic(Kind.WARNING, local.span(), "unused variable `" + local + "`").hint("if that is meant, call it `_" + local + "`"));
+        inference.warnings.add(
+            new Diagnostic(Kind.WARNING, local.span(), "unused variable `" + local + "`")
+                .hint("if that is meant, call it `_" + local + "`"));
       }
     }
     return new Attempt(definition, inference.warnings);
@@ -81,19 +87,48 @@ final class Definitions {
     Symbol symbol = constant.symbol();
     Span span = symbol.span();
     if (!constant.sizeParameters().isEmpty()) {
-      throw new Rejection(new Diagnostic(Kind.SIZE, span, "the constant `" + symbol + "` has both size parameters and unknown sizes, in " + TypePrinter.quote(type))
-          .hint("make it a function, with a parameter `()`"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.SIZE,
+                  span,
+                  "the constant `"
+                      + symbol
+                      + "` has both size parameters and unknown sizes, in "
+                      + TypePrinter.quote(type))
+              .hint("make it a function, with a parameter `()`"));
     }
     Term measured = new Term.Measure(new Term.Variable(span, symbol, type.body()), type.sizes());
-    List<Binding> bindings = List.of(new Binding.Value(List.of(), new Pattern.Wildcard(span, type.body(), Uniqueness.NONE), measured));
-    List<Definition> sizes = Lists.map(type.sizes(), size -> new Definition(new Symbol(symbol + "$" + size, Symbol.Kind.GLOBAL, span),
-        List.of(), List.of(), List.of(), List.of(), new Term.Let(span, bindings, Sizes.of(size), Type.I64), null, Type.I64));
-    Type known = Substitution.sizes(type.sizes(), Lists.map(sizes, size -> Sizes.of(size.symbol())), type.body());
+    List<Binding> bindings =
+        List.of(
+            new Binding.Value(
+                List.of(), new Pattern.Wildcard(span, type.body(), Uniqueness.NONE), measured));
+    List<Definition> sizes =
+        Lists.map(
+            type.sizes(),
+            size ->
+                new Definition(
+                    new Symbol(symbol + "$" + size, Symbol.Kind.GLOBAL, span),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    List.of(),
+                    new Term.Let(span, bindings, Sizes.of(size), Type.I64),
+                    null,
+                    Type.I64));
+    Type known =
+        Substitution.sizes(
+            type.sizes(), Lists.map(sizes, size -> Sizes.of(size.symbol())), type.body());
     return new Checked(new Member.Value(symbol, known), Lists.concat(List.of(constant), sizes));
   }
 
   /** A type abbreviation. With a null lifting, it is as lifted as its definition needs. */
-  static Abbreviation abbreviation(Span span, String name, @Nullable Lifting declared, List<TypeParameter> written, TypeExpression definition, Scope outer) {
+  static Abbreviation abbreviation(
+      Span span,
+      String name,
+      @Nullable Lifting declared,
+      List<TypeParameter> written,
+      TypeExpression definition,
+      Scope outer) {
     var inference = new Inference();
     Scope scope = outer.nested();
     List<Symbol> parameters = inference.types.parameters(written, scope, new Names("parameter"));
@@ -102,12 +137,24 @@ final class Definitions {
     FunctionChecker.requireUsed(Abbreviation.sizesAmong(parameters), type);
     List<Symbol> anonymous = body.anonymous();
     anonymous.forEach(size -> TypeResolver.requireWitness(type, size, "this anonymous size"));
-    Lifting needed = !anonymous.isEmpty() && body.lifting() == Lifting.UNLIFTED ? Lifting.SIZE_LIFTED : body.lifting();
+    Lifting needed =
+        !anonymous.isEmpty() && body.lifting() == Lifting.UNLIFTED
+            ? Lifting.SIZE_LIFTED
+            : body.lifting();
     if (declared != null && needed.compareTo(declared) > 0) {
-      throw new Rejection(new Diagnostic(Kind.TYPE, span, "the type `" + name + "` " + (needed == Lifting.LIFTED ? "may hold a function" : "has existential sizes") + ", but is not declared so")
-          .hint("declare it with `" + keyword(needed) + "`"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.TYPE,
+                  span,
+                  "the type `"
+                      + name
+                      + "` "
+                      + (needed == Lifting.LIFTED ? "may hold a function" : "has existential sizes")
+                      + ", but is not declared so")
+              .hint("declare it with `" + keyword(needed) + "`"));
     }
-    return new Abbreviation(declared == null ? needed : declared, parameters, Types.exists(anonymous, type));
+    return new Abbreviation(
+        declared == null ? needed : declared, parameters, Types.exists(anonymous, type));
   }
 
   static String keyword(Lifting lifting) {
@@ -123,15 +170,26 @@ final class Definitions {
   }
 
   /** What a {@code val} asks for. */
-  static Member.Value specification(Specification.Value specification, Symbol.Kind kind, Scope outer) {
+  static Member.Value specification(
+      Specification.Value specification, Symbol.Kind kind, Scope outer) {
     var inference = new Inference();
     Scope scope = outer.nested();
-    List<Symbol> parameters = inference.types.parameters(specification.parameters(), scope, new Names("parameter"));
+    List<Symbol> parameters =
+        inference.types.parameters(specification.parameters(), scope, new Names("parameter"));
     TypeResolver.Written written = inference.types.resolve(specification.type(), scope);
     if (!written.anonymous().isEmpty()) {
-      throw new Rejection(new Diagnostic(Kind.SIZE, written.anonymous().getFirst().span(), "in a `val`, only a function's result may have anonymous sizes")
-          .hint("name the size with a parameter: `val " + specification.name() + " [n] : ...`"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.SIZE,
+                  written.anonymous().getFirst().span(),
+                  "in a `val`, only a function's result may have anonymous sizes")
+              .hint(
+                  "name the size with a parameter: `val " + specification.name() + " [n] : ...`"));
     }
-    return new Member.Value(new Symbol(specification.name(), kind, specification.span()), Abbreviation.typesAmong(parameters), Abbreviation.sizesAmong(parameters), new Finisher().type(written.type()));
+    return new Member.Value(
+        new Symbol(specification.name(), kind, specification.span()),
+        Abbreviation.typesAmong(parameters),
+        Abbreviation.sizesAmong(parameters),
+        new Finisher().type(written.type()));
   }
 }

@@ -1,10 +1,13 @@
 package dev.jera.check;
 
+import dev.jera.core.EntryPoint;
+import dev.jera.core.ValueType;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Diagnostic.Kind;
 import dev.jera.diagnostic.Rejection;
 import dev.jera.diagnostic.Span;
 import dev.jera.scalar.Primitive;
+import dev.jera.syntax.Pattern;
 import dev.jera.syntax.TypeExpression;
 import dev.jera.typed.Symbol;
 import dev.jera.typed.Type;
@@ -15,14 +18,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import dev.jera.core.EntryPoint;
-import dev.jera.core.ValueType;
-import dev.jera.syntax.Pattern;
+
 /** Checks the rules for entry points, and describes their types under the names written. */
 final class Entries {
   private final Linker linker;
 
-  Entries(Linker linker) { this.linker = linker; }
+  Entries(Linker linker) {
+    this.linker = linker;
+  }
 
   TypedProgram.Entry describe(ModuleChecker.Entry entry) {
     var written = entry.declaration().definition();
@@ -44,9 +47,16 @@ final class Entries {
         type = valueType(arrow.parameter(), declared == null ? null : declared.parameter());
         rest = declared == null ? null : declared.result();
       }
-      parameters.add(new EntryPoint.Parameter(name == null ? "argument" + (position + 1) : name, type, arrow.consumed().any()));
+      parameters.add(
+          new EntryPoint.Parameter(
+              name == null ? "argument" + (position + 1) : name, type, arrow.consumed().any()));
     }
-    return new TypedProgram.Entry(written.name(), entry.declaration().documentation(), linker.reach(entry.value().symbol()), parameters, valueType(result, rest));
+    return new TypedProgram.Entry(
+        written.name(),
+        entry.declaration().documentation(),
+        linker.reach(entry.value().symbol()),
+        parameters,
+        valueType(result, rest));
   }
 
   private static void check(Member.Value entry, List<Type> parameters, Type result) {
@@ -56,19 +66,38 @@ final class Entries {
       throw new Rejection(Kind.NAME, span, subject + "cannot have an apostrophe in its name");
     }
     if (!entry.typeParameters().isEmpty()) {
-      throw new Rejection(new Diagnostic(Kind.TYPE, span, subject + "cannot be polymorphic, but its type is " + TypePrinter.quote(entry.type()))
-          .note(entry.typeParameters().getFirst().span(), "write which type this is"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.TYPE,
+                  span,
+                  subject
+                      + "cannot be polymorphic, but its type is "
+                      + TypePrinter.quote(entry.type()))
+              .note(entry.typeParameters().getFirst().span(), "write which type this is"));
     }
     for (Type type : Lists.concat(parameters, List.of(result))) {
       if (Types.isFunctional(type)) {
-        throw new Rejection(Kind.TYPE, span, subject + "cannot take or give functions, which " + TypePrinter.quote(type) + " may hold");
+        throw new Rejection(
+            Kind.TYPE,
+            span,
+            subject
+                + "cannot take or give functions, which "
+                + TypePrinter.quote(type)
+                + " may hold");
       }
     }
     for (Symbol size : entry.sizeParameters()) {
       if (parameters.stream().noneMatch(type -> Types.witnesses(type, size))) {
-        throw new Rejection(new Diagnostic(Kind.SIZE, span, subject + "has the size parameter `" + size + "`, which is not a dimension of any argument")
-            .note(size.span(), "`" + size + "` comes from here")
-            .hint("make it an ordinary parameter, of type `i64`"));
+        throw new Rejection(
+            new Diagnostic(
+                    Kind.SIZE,
+                    span,
+                    subject
+                        + "has the size parameter `"
+                        + size
+                        + "`, which is not a dimension of any argument")
+                .note(size.span(), "`" + size + "` comes from here")
+                .hint("make it an ordinary parameter, of type `i64`"));
       }
     }
   }
@@ -92,34 +121,63 @@ final class Entries {
       return valueType(type, existential.type());
     }
     Type inner = Types.unwrap(type);
-    String name = written instanceof TypeExpression.Named named ? TypePrinter.written(named.span()) : null;
-    ValueType structure = switch (inner) {
-      case Type.Scalar scalar -> new ValueType.Scalar(scalar.primitive());
-      case Type.Array array -> written instanceof TypeExpression.Array it
-          ? new ValueType.Array(it.size() == null ? "" : TypePrinter.written(it.size().span()), valueType(array.row(), it.element()))
-          : new ValueType.Array("", valueType(array.row(), null));
-      case Type.Product product -> {
-        Map<String, Object> parts = fields(written);
-        yield new ValueType.Product(Lists.map(product.fields().entrySet(), field -> new ValueType.Field(field.getKey(), valueType(field.getValue(), parts.get(field.getKey())))));
-      }
-      case Type.Sum sum -> new ValueType.Sum(Lists.map(sum.constructors().entrySet(), one -> new ValueType.Constructor(one.getKey(), Lists.map(one.getValue(), part -> valueType(part, null)))));
-      case Type.Named named when named.symbol().kind() == Symbol.Kind.GLOBAL -> valueType(linker.reveal(named), null);
-      case Type.Named _, Type.Function _, Type.Exists _ -> throw new Rejection(Kind.TYPE, Span.NONE, "a value of type " + TypePrinter.quote(inner) + " cannot cross an entry point");
-    };
+    String name =
+        written instanceof TypeExpression.Named named ? TypePrinter.written(named.span()) : null;
+    ValueType structure =
+        switch (inner) {
+          case Type.Scalar scalar -> new ValueType.Scalar(scalar.primitive());
+          case Type.Array array ->
+              written instanceof TypeExpression.Array it
+                  ? new ValueType.Array(
+                      it.size() == null ? "" : TypePrinter.written(it.size().span()),
+                      valueType(array.row(), it.element()))
+                  : new ValueType.Array("", valueType(array.row(), null));
+          case Type.Product product -> {
+            Map<String, Object> parts = fields(written);
+            yield new ValueType.Product(
+                Lists.map(
+                    product.fields().entrySet(),
+                    field ->
+                        new ValueType.Field(
+                            field.getKey(),
+                            valueType(field.getValue(), parts.get(field.getKey())))));
+          }
+          case Type.Sum sum ->
+              new ValueType.Sum(
+                  Lists.map(
+                      sum.constructors().entrySet(),
+                      one ->
+                          new ValueType.Constructor(
+                              one.getKey(),
+                              Lists.map(one.getValue(), part -> valueType(part, null)))));
+          case Type.Named named when named.symbol().kind() == Symbol.Kind.GLOBAL ->
+              valueType(linker.reveal(named), null);
+          case Type.Named _, Type.Function _, Type.Exists _ ->
+              throw new Rejection(
+                  Kind.TYPE,
+                  Span.NONE,
+                  "a value of type " + TypePrinter.quote(inner) + " cannot cross an entry point");
+        };
     if (inner instanceof Type.Named) {
       return new ValueType.Named(name != null ? name : TypePrinter.print(inner), true, structure);
     }
-    return name == null || Primitive.named(name).isPresent() ? structure : new ValueType.Named(name, false, structure);
+    return name == null || Primitive.named(name).isPresent()
+        ? structure
+        : new ValueType.Named(name, false, structure);
   }
 
   /** What is written for each field of a record. */
   private static Map<String, Object> fields(@Nullable Object written) {
     var fields = new HashMap<String, Object>();
     switch (written) {
-      case TypeExpression.Tuple tuple -> tuple.elements().forEach(part -> fields.put(Integer.toString(fields.size()), part));
-      case TypeExpression.Fields record -> record.fields().forEach(field -> fields.put(field.name(), field.type()));
-      case Pattern.Tuple tuple -> tuple.elements().forEach(part -> fields.put(Integer.toString(fields.size()), part));
-      case Pattern.Fields record -> record.fields().forEach(field -> fields.put(field.name(), field.pattern()));
+      case TypeExpression.Tuple tuple ->
+          tuple.elements().forEach(part -> fields.put(Integer.toString(fields.size()), part));
+      case TypeExpression.Fields record ->
+          record.fields().forEach(field -> fields.put(field.name(), field.type()));
+      case Pattern.Tuple tuple ->
+          tuple.elements().forEach(part -> fields.put(Integer.toString(fields.size()), part));
+      case Pattern.Fields record ->
+          record.fields().forEach(field -> fields.put(field.name(), field.pattern()));
       case null, default -> {}
     }
     return fields;

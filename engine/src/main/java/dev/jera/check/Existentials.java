@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
+
 /** Moves sizes into and out of existential quantifiers, as their names go out of scope. */
 final class Existentials {
   private Existentials() {}
@@ -18,16 +19,21 @@ final class Existentials {
    *
    * @param names gives the symbol that replaces a dimension
    */
-  static Type replaceDimensions(Type type, Predicate<Symbol> local, java.util.function.Function<Term, Symbol> names) {
+  static Type replaceDimensions(
+      Type type, Predicate<Symbol> local, java.util.function.Function<Term, Symbol> names) {
     var dimensions = new ArrayList<Term>();
     for (Term dimension : Types.dimensions(type)) {
-      if (FreeSymbols.of(dimension).stream().anyMatch(local) && dimensions.stream().noneMatch(seen -> Sizes.same(seen, dimension))) {
+      if (FreeSymbols.of(dimension).stream().anyMatch(local)
+          && dimensions.stream().noneMatch(seen -> Sizes.same(seen, dimension))) {
         dimensions.add(dimension);
       }
     }
     // A sum of other dimensions keeps its form: ([n]t, [m]t, [n + m]t).
     List<Symbol> plain = dimensions.stream().map(Sizes::symbol).filter(Objects::nonNull).toList();
-    dimensions.removeIf(dimension -> Sizes.symbol(dimension) == null && plain.containsAll(Lists.filter(FreeSymbols.of(dimension), local)));
+    dimensions.removeIf(
+        dimension ->
+            Sizes.symbol(dimension) == null
+                && plain.containsAll(Lists.filter(FreeSymbols.of(dimension), local)));
     if (dimensions.isEmpty()) {
       return type;
     }
@@ -53,7 +59,14 @@ final class Existentials {
     Type hidden = hideWherePossible(type, local);
     for (Symbol symbol : FreeSymbols.of(hidden)) {
       if (local.test(symbol)) {
-        throw new Mismatch(Kind.SIZE, "the size `" + symbol + "` in " + TypePrinter.quote(type) + " would be unknown to a caller, who could not supply an argument of that size")
+        throw new Mismatch(
+                Kind.SIZE,
+                "the size `"
+                    + symbol
+                    + "` in "
+                    + TypePrinter.quote(type)
+                    + " would be unknown to a caller, who could not supply an argument of that"
+                    + " size")
             .explain(Sizes.of(symbol))
             .hint("let the function take any size, and coerce its argument with `:>`");
       }
@@ -66,11 +79,19 @@ final class Existentials {
       return type;
     }
     var sizes = new ArrayList<Symbol>();
-    Type replaced = replaceDimensions(type, local, dimension -> {
-      Symbol old = Sizes.symbol(dimension);
-      sizes.add(new Symbol(old == null ? "k" + "'".repeat(sizes.size()) : old.name(), Symbol.Kind.LOCAL, dimension.span()));
-      return sizes.getLast();
-    });
+    Type replaced =
+        replaceDimensions(
+            type,
+            local,
+            dimension -> {
+              Symbol old = Sizes.symbol(dimension);
+              sizes.add(
+                  new Symbol(
+                      old == null ? "k" + "'".repeat(sizes.size()) : old.name(),
+                      Symbol.Kind.LOCAL,
+                      dimension.span()));
+              return sizes.getLast();
+            });
     return Types.exists(sizes, hideInResults(replaced, local));
   }
 
@@ -86,14 +107,21 @@ final class Existentials {
       return type;
     }
     return Types.resolve(type) instanceof Type.Exists exists
-        ? open(Substitution.sizes(exists.sizes(), Lists.map(exists.sizes(), sizes), exists.body()), sizes)
+        ? open(
+            Substitution.sizes(exists.sizes(), Lists.map(exists.sizes(), sizes), exists.body()),
+            sizes)
         : Types.mapParts(type, part -> open(part, sizes));
   }
 
   /** Opens the parameters of a function, which takes any size where a size-lifted type stood. */
   static Type openParameters(Type type, java.util.function.Function<Symbol, Term> sizes) {
     return Types.resolve(type) instanceof Type.Function function
-        ? new Type.Function(function.name(), open(function.parameter(), sizes), function.consumed(), openParameters(function.result(), sizes), function.fresh())
+        ? new Type.Function(
+            function.name(),
+            open(function.parameter(), sizes),
+            function.consumed(),
+            openParameters(function.result(), sizes),
+            function.fresh())
         : type;
   }
 }

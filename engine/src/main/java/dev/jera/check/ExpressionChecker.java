@@ -10,36 +10,58 @@ import dev.jera.typed.Symbol;
 import dev.jera.typed.Term;
 import dev.jera.typed.Type;
 import dev.jera.util.Lists;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
-import java.nio.charset.StandardCharsets;
+
 /** Infers the type of an expression. The simple forms are here; the rest are handed on. */
 final class ExpressionChecker {
   private final Inference inference;
 
-  ExpressionChecker(Inference inference) { this.inference = inference; }
+  ExpressionChecker(Inference inference) {
+    this.inference = inference;
+  }
 
   Term check(Expression expression, Scope scope) {
     Span span = expression.span();
     return switch (expression) {
       case Expression.Constant it -> literal(span, it.literal());
-      case Expression.Text it -> new Term.Text(span, it.text(), new Type.Array(Sizes.constant(span, it.text().getBytes(StandardCharsets.UTF_8).length), new Type.Scalar(Primitive.U8)));
+      case Expression.Text it ->
+          new Term.Text(
+              span,
+              it.text(),
+              new Type.Array(
+                  Sizes.constant(span, it.text().getBytes(StandardCharsets.UTF_8).length),
+                  new Type.Scalar(Primitive.U8)));
       case Expression.Variable it -> inference.calls.variable(it.name(), scope);
       case Expression.Hole it -> new Term.Hole(span, inference.guess(it, span));
-      case Expression.Tuple it -> product(span, Lists.tabulate(it.elements().size(), i -> new Expression.Field(span, Integer.toString(i), it.elements().get(i))), scope);
+      case Expression.Tuple it ->
+          product(
+              span,
+              Lists.tabulate(
+                  it.elements().size(),
+                  i -> new Expression.Field(span, Integer.toString(i), it.elements().get(i))),
+              scope);
       case Expression.Fields it -> product(span, it.fields(), scope);
       case Expression.Array it -> array(it, scope);
       case Expression.Range it -> range(it, scope);
       case Expression.Constructor it -> constructor(it, scope);
-      case Expression.Project it -> inference.selections.field(span, check(it.record(), scope), it.field());
-      case Expression.Index it -> inference.selections.index(span, check(it.array(), scope), it.subscripts(), scope);
+      case Expression.Project it ->
+          inference.selections.field(span, check(it.record(), scope), it.field());
+      case Expression.Index it ->
+          inference.selections.index(span, check(it.array(), scope), it.subscripts(), scope);
       case Expression.Update it -> inference.selections.update(it, scope);
       case Expression.Open it -> check(it.body(), new Scope(scope, scope.structure(it.module())));
-      case Expression.Apply it -> inference.calls.apply(span, check(it.function(), scope), Lists.map(it.arguments(), argument -> check(argument, scope)), false);
+      case Expression.Apply it ->
+          inference.calls.apply(
+              span,
+              check(it.function(), scope),
+              Lists.map(it.arguments(), argument -> check(argument, scope)),
+              false);
       case Expression.Binary it -> binary(it, scope);
       case Expression.Negate it -> negate(span, check(it.operand(), scope));
       case Expression.Not it -> {
@@ -47,8 +69,10 @@ final class ExpressionChecker {
         inference.expect(operand, "the operand of `!`", Overload.INTEGER_OR_BOOL);
         yield new Term.Not(span, operand, operand.type());
       }
-      case Expression.LeftSection it -> inference.functions.section(span, it.operator(), it.left(), true, scope);
-      case Expression.RightSection it -> inference.functions.section(span, it.operator(), it.right(), false, scope);
+      case Expression.LeftSection it ->
+          inference.functions.section(span, it.operator(), it.left(), true, scope);
+      case Expression.RightSection it ->
+          inference.functions.section(span, it.operator(), it.right(), false, scope);
       case Expression.PathSection it -> inference.functions.section(it, scope);
       case Expression.Lambda it -> inference.functions.lambda(it, scope);
       case Expression.Ascription it -> {
@@ -80,15 +104,20 @@ final class ExpressionChecker {
   }
 
   Term.Scalar literal(Span span, Literal literal) {
-    return new Term.Scalar(span, literal, switch (literal) {
-      case Literal.Truth _ -> Type.BOOL;
-      case Literal.Whole whole -> number(span, whole.suffix(), Overload.NUMBER);
-      case Literal.Fractional fractional -> number(span, fractional.suffix(), Overload.FLOAT);
-    });
+    return new Term.Scalar(
+        span,
+        literal,
+        switch (literal) {
+          case Literal.Truth _ -> Type.BOOL;
+          case Literal.Whole whole -> number(span, whole.suffix(), Overload.NUMBER);
+          case Literal.Fractional fractional -> number(span, fractional.suffix(), Overload.FLOAT);
+        });
   }
 
   private Type number(Span span, @Nullable Primitive suffix, Overload overload) {
-    return suffix != null ? new Type.Scalar(suffix) : inference.variables.type(new Binder.OneOf(overload, span));
+    return suffix != null
+        ? new Type.Scalar(suffix)
+        : inference.variables.type(new Binder.OneOf(overload, span));
   }
 
   /** Some sum type that has a given constructor. */
@@ -102,15 +131,22 @@ final class ExpressionChecker {
     Span span = constructor.span();
     List<Term> payload = Lists.map(constructor.payload(), part -> check(part, scope));
     Type type = inference.guess(constructor, span);
-    inference.expect(span, "this constructor", type, sumWith(span, constructor.name(), Lists.map(payload, Term::type)));
+    inference.expect(
+        span,
+        "this constructor",
+        type,
+        sumWith(span, constructor.name(), Lists.map(payload, Term::type)));
     return new Term.Constructor(span, constructor.name(), payload, type);
   }
 
   private Term negate(Span span, Term operand) {
     inference.expect(operand, "the operand of `-`", Overload.NUMBER);
     // Zero is left alone, since at a floating-point type its negation is another value.
-    if (operand instanceof Term.Scalar scalar && scalar.literal() instanceof Literal.Whole whole && whole.value().signum() > 0) {
-      return new Term.Scalar(span, new Literal.Whole(whole.value().negate(), whole.suffix()), scalar.type());
+    if (operand instanceof Term.Scalar scalar
+        && scalar.literal() instanceof Literal.Whole whole
+        && whole.value().signum() > 0) {
+      return new Term.Scalar(
+          span, new Literal.Whole(whole.value().negate(), whole.suffix()), scalar.type());
     }
     return new Term.Negate(span, operand, operand.type());
   }
@@ -151,7 +187,8 @@ final class ExpressionChecker {
     for (int i = 1; i < elements.size(); i++) {
       inference.expect(elements.get(i), "this element, like the first,", row);
     }
-    return new Term.Array(span, elements, new Type.Array(Sizes.constant(span, elements.size()), row));
+    return new Term.Array(
+        span, elements, new Type.Array(Sizes.constant(span, elements.size()), row));
   }
 
   private Term range(Expression.Range range, Scope scope) {
@@ -168,7 +205,9 @@ final class ExpressionChecker {
     if (size == null || !Types.is(element, Primitive.I64) || !Sizes.isExpressible(size)) {
       size = Sizes.of(inference.unknown(span, "the length of this range", unknown));
     }
-    return Inference.measured(new Term.Range(span, first, second, range.kind(), end, new Type.Array(size, element)), unknown);
+    return Inference.measured(
+        new Term.Range(span, first, second, range.kind(), end, new Type.Array(size, element)),
+        unknown);
   }
 
   private Term bound(Expression expression, Type element, Scope scope) {
@@ -179,7 +218,8 @@ final class ExpressionChecker {
   }
 
   /** The length of a range over {@code i64}, for the forms that have a known one. */
-  private static @Nullable Term rangeSize(Term first, @Nullable Term second, Expression.RangeEnd kind, Term end) {
+  private static @Nullable Term rangeSize(
+      Term first, @Nullable Term second, Expression.RangeEnd kind, Term end) {
     return switch (kind) {
       case UP_TO -> {
         if (Sizes.is(first, 0) && (second == null || Sizes.is(second, 1))) {
@@ -197,7 +237,13 @@ final class ExpressionChecker {
     Term value = check(coercion.value(), scope);
     Type target = written(coercion.type(), scope);
     // An anonymous size stays what it was.
-    Type anySizes = Types.mapSizes(target, size -> Sizes.unsolved(size) != null ? size : inference.variables.size(span, "the size that this coerces from"));
+    Type anySizes =
+        Types.mapSizes(
+            target,
+            size ->
+                Sizes.unsolved(size) != null
+                    ? size
+                    : inference.variables.size(span, "the size that this coerces from"));
     inference.expect(value, "the coerced expression", anySizes);
     return new Term.Coerce(span, value, target);
   }

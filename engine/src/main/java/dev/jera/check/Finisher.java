@@ -11,6 +11,7 @@ import dev.jera.util.Lists;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Ends an inference: gives each variable its solution or its default, or reports it ambiguous. */
 class Finisher extends Substitution {
   private static final Type UNIT = Type.Product.tuple(List.of());
@@ -26,8 +27,14 @@ class Finisher extends Substitution {
           return super.variable(use);
         }
         // A recursive use has given arguments only for the written size parameters.
-        List<Term> inferred = Lists.map(Lists.drop(definition.sizeParameters(), use.sizes().size()), Sizes::of);
-        return new Term.Variable(use.span(), use.symbol(), use.type(), Lists.map(definition.typeParameters(), Type.Named::new), Lists.concat(use.sizes(), inferred));
+        List<Term> inferred =
+            Lists.map(Lists.drop(definition.sizeParameters(), use.sizes().size()), Sizes::of);
+        return new Term.Variable(
+            use.span(),
+            use.symbol(),
+            use.type(),
+            Lists.map(definition.typeParameters(), Type.Named::new),
+            Lists.concat(use.sizes(), inferred));
       }
     }.definition(definition.symbol(), definition);
   }
@@ -58,7 +65,9 @@ class Finisher extends Substitution {
   protected Term variable(Term.Variable variable) {
     Binder.SizeVariable size = Sizes.unsolved(variable);
     if (size != null) {
-      throw new Rejection(new Diagnostic(Kind.SIZE, size.span(), "ambiguous size: nothing decides " + size.origin).hint("write a type that gives the size"));
+      throw new Rejection(
+          new Diagnostic(Kind.SIZE, size.span(), "ambiguous size: nothing decides " + size.origin)
+              .hint("write a type that gives the size"));
     }
     return super.variable(variable);
   }
@@ -66,8 +75,16 @@ class Finisher extends Substitution {
   private static Type fallback(Binder.TypeVariable variable) {
     return switch (variable.shape) {
       case Binder.OneOf one -> new Type.Scalar(one.overload().fallback());
-      case Binder.HasFields some -> throw ambiguous(some.span(), "this record may have more fields than " + TypePrinter.quote(new Type.Product(some.fields())));
-      case Binder.HasConstructors some -> throw ambiguous(some.span(), "this sum may have more constructors than " + TypePrinter.quote(new Type.Sum(some.constructors())));
+      case Binder.HasFields some ->
+          throw ambiguous(
+              some.span(),
+              "this record may have more fields than "
+                  + TypePrinter.quote(new Type.Product(some.fields())));
+      case Binder.HasConstructors some ->
+          throw ambiguous(
+              some.span(),
+              "this sum may have more constructors than "
+                  + TypePrinter.quote(new Type.Sum(some.constructors())));
       case null -> {
         if (variable.compared != null) {
           throw ambiguous(variable.compared, "nothing decides what is compared for equality here");
@@ -78,6 +95,8 @@ class Finisher extends Substitution {
   }
 
   private static Rejection ambiguous(Span span, String reason) {
-    return new Rejection(new Diagnostic(Kind.TYPE, span, "ambiguous type: " + reason).hint("write the whole type, on a parameter or a result"));
+    return new Rejection(
+        new Diagnostic(Kind.TYPE, span, "ambiguous type: " + reason)
+            .hint("write the whole type, on a parameter or a result"));
   }
 }

@@ -7,6 +7,7 @@ import dev.jera.typed.Type;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
+
 /** Finds the symbols that a type or a term mentions and does not bind, in order of appearance. */
 final class FreeSymbols extends TreeRewriter {
   private final Set<Symbol> free = new LinkedHashSet<>();

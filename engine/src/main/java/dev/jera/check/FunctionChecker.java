@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+
 /** Checks definitions, lambdas and sections, and gives them their function types. */
 final class FunctionChecker {
   private final Inference inference;
@@ -32,7 +33,9 @@ final class FunctionChecker {
 
   private final List<Term.Variable> recursiveUses = new ArrayList<>();
 
-  FunctionChecker(Inference inference) { this.inference = inference; }
+  FunctionChecker(Inference inference) {
+    this.inference = inference;
+  }
 
   void noteUse(Term.Variable use) {
     if (use.symbol().equals(self)) {
@@ -57,7 +60,11 @@ final class FunctionChecker {
     return definition;
   }
 
-  private Definition definition(Symbol symbol, List<Attribute> attributes, dev.jera.syntax.Binding.Definition written, Scope outer) {
+  private Definition definition(
+      Symbol symbol,
+      List<Attribute> attributes,
+      dev.jera.syntax.Binding.Definition written,
+      Scope outer) {
     Variables variables = inference.variables;
     boolean global = symbol.equals(self);
     int start = variables.mark();
@@ -67,8 +74,12 @@ final class FunctionChecker {
     List<Symbol> declared = inference.types.parameters(written.typeParameters(), scope, names);
     List<Symbol> sizes = Abbreviation.sizesAmong(declared);
     int mark = variables.mark();
-    List<Pattern> parameters = Lists.map(written.parameters(), parameter -> inference.patterns.bind(parameter, null, scope, names));
-    TypeResolver.Written result = written.result() == null ? null : inference.types.resolve(written.result(), scope);
+    List<Pattern> parameters =
+        Lists.map(
+            written.parameters(),
+            parameter -> inference.patterns.bind(parameter, null, scope, names));
+    TypeResolver.Written result =
+        written.result() == null ? null : inference.types.resolve(written.result(), scope);
     Uniqueness fresh = result == null ? null : result.marks();
     Type guessed = null;
     if (global && !parameters.isEmpty()) {
@@ -76,12 +87,27 @@ final class FunctionChecker {
       if (result == null) {
         guessed = inference.guess(written, written.span());
         var hidden = new ArrayList<Symbol>();
-        assumed = Types.mapSizes(guessed, _ -> Sizes.of(inference.unknown(written.span(), "a size of the result", hidden)));
+        assumed =
+            Types.mapSizes(
+                guessed,
+                _ -> Sizes.of(inference.unknown(written.span(), "a size of the result", hidden)));
         assumed = Types.exists(hidden, assumed);
       } else {
-        assumed = Types.exists(result.existential(), variables.loosen(result.open(), result.type(), written.span(), "an anonymous size of the result"));
+        assumed =
+            Types.exists(
+                result.existential(),
+                variables.loosen(
+                    result.open(),
+                    result.type(),
+                    written.span(),
+                    "an anonymous size of the result"));
       }
-      withSelf.own().terms().put(written.name(), new Member.Value(symbol, List.of(), sizes, arrows(parameters, assumed, fresh)));
+      withSelf
+          .own()
+          .terms()
+          .put(
+              written.name(),
+              new Member.Value(symbol, List.of(), sizes, arrows(parameters, assumed, fresh)));
     }
     Term body = inference.expressions.check(written.body(), scope);
     Type type = close(written.span(), parameters, result, body, mark);
@@ -103,7 +129,11 @@ final class FunctionChecker {
       inference.doubt(() -> !Types.sizes(guessed).isEmpty());
     }
     for (Term.Variable use : recursiveUses) {
-      inference.expect(use.span(), "`" + use.symbol() + "`, as it uses itself,", use.type(), Substitution.sizes(sizes, use.sizes(), type));
+      inference.expect(
+          use.span(),
+          "`" + use.symbol() + "`, as it uses itself,",
+          use.type(),
+          Substitution.sizes(sizes, use.sizes(), type));
     }
   }
 
@@ -111,24 +141,43 @@ final class FunctionChecker {
     Set<Symbol> mentioned = sizes.isEmpty() ? Set.of() : FreeSymbols.of(type);
     for (Symbol size : sizes) {
       if (!mentioned.contains(size)) {
-        throw new Rejection(new Diagnostic(Kind.SIZE, size.span(), "the size parameter `" + size + "` is not used in the type, so nothing gives it a value")
-            .hint("use it as a size, or make it an ordinary parameter `(" + size + ": i64)`"));
+        throw new Rejection(
+            new Diagnostic(
+                    Kind.SIZE,
+                    size.span(),
+                    "the size parameter `"
+                        + size
+                        + "` is not used in the type, so nothing gives it a value")
+                .hint("use it as a size, or make it an ordinary parameter `(" + size + ": i64)`"));
       }
     }
   }
 
   /** Makes parameters of the variables in a function's type: of sizes, and if global, of types. */
-  private void generalise(Type type, int start, boolean global, List<Symbol> types, List<Symbol> sizes) {
+  private void generalise(
+      Type type, int start, boolean global, List<Symbol> types, List<Symbol> sizes) {
     for (Symbol symbol : FreeSymbols.of(type)) {
       if (symbol instanceof Binder.SizeVariable size && size.birth > start) {
         sizes.add(new Binder.Local(size.name(), size.span(), inference.variables.tick()));
         size.solution = Sizes.of(sizes.getLast());
       } else if (global && symbol instanceof Binder.TypeVariable variable) {
         if (variable.shape instanceof Binder.OneOf one) {
-          inference.warnings.add(new Diagnostic(Kind.WARNING, one.span(), "the type of this is ambiguous, so it is taken to be `" + one.overload().fallback() + "`")
-              .hint("write the type that you mean"));
+          inference.warnings.add(
+              new Diagnostic(
+                      Kind.WARNING,
+                      one.span(),
+                      "the type of this is ambiguous, so it is taken to be `"
+                          + one.overload().fallback()
+                          + "`")
+                  .hint("write the type that you mean"));
         } else if (variable.shape == null && variable.compared == null) {
-          types.add(new Binder.TypeName(variable.name(), Symbol.Kind.LOCAL, variable.span(), 0, variable.restriction.lifting()));
+          types.add(
+              new Binder.TypeName(
+                  variable.name(),
+                  Symbol.Kind.LOCAL,
+                  variable.span(),
+                  0,
+                  variable.restriction.lifting()));
           variable.solution = new Type.Named(types.getLast());
         }
       }
@@ -139,10 +188,19 @@ final class FunctionChecker {
     int mark = inference.variables.mark();
     Scope scope = outer.nested();
     var names = new Names("parameter");
-    List<Pattern> parameters = Lists.map(lambda.parameters(), parameter -> inference.patterns.bind(parameter, null, scope, names));
-    TypeResolver.Written result = lambda.result() == null ? null : inference.types.resolve(lambda.result(), scope);
+    List<Pattern> parameters =
+        Lists.map(
+            lambda.parameters(),
+            parameter -> inference.patterns.bind(parameter, null, scope, names));
+    TypeResolver.Written result =
+        lambda.result() == null ? null : inference.types.resolve(lambda.result(), scope);
     Term body = inference.expressions.check(lambda.body(), scope);
-    return new Term.Lambda(lambda.span(), parameters, body, result == null ? null : result.marks(), close(lambda.span(), parameters, result, body, mark));
+    return new Term.Lambda(
+        lambda.span(),
+        parameters,
+        body,
+        result == null ? null : result.marks(),
+        close(lambda.span(), parameters, result, body, mark));
   }
 
   /** {@code (operand op)} or {@code (op operand)}. The operand is evaluated once. */
@@ -152,19 +210,35 @@ final class FunctionChecker {
     var bindings = new ArrayList<Binding>();
     if (!(operand instanceof Term.Variable || operand instanceof Term.Scalar)) {
       var held = new Binder.Local("operand", operand.span(), inference.variables.tick());
-      bindings.add(LetChecker.define(new Pattern.Variable(operand.span(), held, operand.type(), Uniqueness.NONE), operand));
+      bindings.add(
+          LetChecker.define(
+              new Pattern.Variable(operand.span(), held, operand.type(), Uniqueness.NONE),
+              operand));
       operand = new Term.Variable(operand.span(), held, operand.type());
     }
     int mark = inference.variables.mark();
     Term.Variable argument = argument(name, span);
     Term operator = inference.calls.variable(name, scope);
-    Term body = inference.calls.apply(span, operator, left ? List.of(operand, argument) : List.of(argument, operand), true);
+    Term body =
+        inference.calls.apply(
+            span, operator, left ? List.of(operand, argument) : List.of(argument, operand), true);
     List<Type.Function> arrows = Types.arrows(operator.type());
-    List<Pattern> parameters = List.of(new Pattern.Variable(span, argument.symbol(), argument.type(), arrows.get(left ? 1 : 0).consumed()));
+    List<Pattern> parameters =
+        List.of(
+            new Pattern.Variable(
+                span, argument.symbol(), argument.type(), arrows.get(left ? 1 : 0).consumed()));
     var type = (Type.Function) close(span, parameters, null, body, mark);
     // The sizes that computing the operand reveals are not known outside the section.
-    Type result = Existentials.hideWherePossible(type.result(), symbol -> symbol instanceof Binder.UnknownSize && Binder.bornAfter(symbol, start) && !FreeSymbols.of(type.parameter()).contains(symbol));
-    Term lambda = new Term.Lambda(span, parameters, body, null, Types.withResult(type, result, arrows.get(1).fresh()));
+    Type result =
+        Existentials.hideWherePossible(
+            type.result(),
+            symbol ->
+                symbol instanceof Binder.UnknownSize
+                    && Binder.bornAfter(symbol, start)
+                    && !FreeSymbols.of(type.parameter()).contains(symbol));
+    Term lambda =
+        new Term.Lambda(
+            span, parameters, body, null, Types.withResult(type, result, arrows.get(1).fresh()));
     return bindings.isEmpty() ? lambda : inference.lets.close(span, bindings, lambda, start);
   }
 
@@ -176,7 +250,8 @@ final class FunctionChecker {
     for (dev.jera.syntax.Selector step : section.path()) {
       body = inference.selections.select(body, step, scope);
     }
-    List<Pattern> parameters = List.of(new Pattern.Variable(span, argument.symbol(), argument.type(), Uniqueness.NONE));
+    List<Pattern> parameters =
+        List.of(new Pattern.Variable(span, argument.symbol(), argument.type(), Uniqueness.NONE));
     return new Term.Lambda(span, parameters, body, null, close(span, parameters, null, body, mark));
   }
 
@@ -186,7 +261,12 @@ final class FunctionChecker {
   }
 
   /** The type of a function whose parameters were bound after a mark. */
-  private Type close(Span span, List<Pattern> parameters, TypeResolver.@Nullable Written written, Term body, int mark) {
+  private Type close(
+      Span span,
+      List<Pattern> parameters,
+      TypeResolver.@Nullable Written written,
+      Term body,
+      int mark) {
     Type result = body.type();
     if (written != null) {
       result = inference.types.inferable(written);
@@ -197,7 +277,8 @@ final class FunctionChecker {
       return arrows(parameters, result, fresh);
     }
     var named = new HashSet<Symbol>();
-    Predicate<Symbol> hidden = symbol -> Binder.isValueBornAfter(symbol, mark) && !named.contains(symbol);
+    Predicate<Symbol> hidden =
+        symbol -> Binder.isValueBornAfter(symbol, mark) && !named.contains(symbol);
     for (Pattern parameter : parameters) {
       requireVisible(parameter.span(), "this parameter", parameter.type(), hidden);
       if (parameter instanceof Pattern.Variable variable) {
@@ -214,13 +295,29 @@ final class FunctionChecker {
     }
   }
 
-  private static void requireVisible(Span span, String subject, Type type, Predicate<Symbol> hidden) {
+  private static void requireVisible(
+      Span span, String subject, Type type, Predicate<Symbol> hidden) {
     for (Symbol size : FreeSymbols.of(type)) {
       if (hidden.test(size)) {
-        var diagnostic = new Diagnostic(Kind.SIZE, span, "the type of " + subject + ", " + TypePrinter.quote(type) + ", depends on `" + size + "`, which a caller cannot know");
-        throw new Rejection(size instanceof Binder.UnknownSize unknown
-            ? diagnostic.note(size.span(), "`" + size + "` is " + unknown.origin).hint("coerce the parameter to that size with `:>` where it is used")
-            : diagnostic.note(size.span(), "`" + size + "` is only part of a parameter").hint("make it a parameter of its own"));
+        var diagnostic =
+            new Diagnostic(
+                Kind.SIZE,
+                span,
+                "the type of "
+                    + subject
+                    + ", "
+                    + TypePrinter.quote(type)
+                    + ", depends on `"
+                    + size
+                    + "`, which a caller cannot know");
+        throw new Rejection(
+            size instanceof Binder.UnknownSize unknown
+                ? diagnostic
+                    .note(size.span(), "`" + size + "` is " + unknown.origin)
+                    .hint("coerce the parameter to that size with `:>` where it is used")
+                : diagnostic
+                    .note(size.span(), "`" + size + "` is only part of a parameter")
+                    .hint("make it a parameter of its own"));
       }
     }
   }
@@ -230,7 +327,10 @@ final class FunctionChecker {
     Uniqueness marks = fresh == null ? Uniqueness.NONE : fresh;
     Set<Symbol> mentioned = new HashSet<>(FreeSymbols.of(result));
     for (Pattern parameter : parameters.reversed()) {
-      Symbol name = parameter instanceof Pattern.Variable variable && mentioned.contains(variable.symbol()) ? variable.symbol() : null;
+      Symbol name =
+          parameter instanceof Pattern.Variable variable && mentioned.contains(variable.symbol())
+              ? variable.symbol()
+              : null;
       type = new Type.Function(name, parameter.type(), consumed(parameter), type, marks);
       mentioned.addAll(FreeSymbols.of(parameter.type()));
       marks = Uniqueness.NONE;
@@ -248,7 +348,10 @@ final class FunctionChecker {
         product.fields().forEach((name, field) -> fields.put(name, consumed(field)));
         yield Uniqueness.of(fields);
       }
-      case Pattern.Constructor constructor -> constructor.payload().stream().anyMatch(part -> consumed(part).any()) ? Uniqueness.ALL : Uniqueness.NONE;
+      case Pattern.Constructor constructor ->
+          constructor.payload().stream().anyMatch(part -> consumed(part).any())
+              ? Uniqueness.ALL
+              : Uniqueness.NONE;
     };
   }
 }

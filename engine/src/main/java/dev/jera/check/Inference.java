@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+
 /**
  * One attempt to infer the types in one declaration: the state that its parts share.
  *
@@ -44,19 +45,27 @@ final class Inference {
   private final Map<Object, Type> guesses = new IdentityHashMap<>();
   private final List<BooleanSupplier> doubts = new ArrayList<>();
 
-  Inference() { this(true, Map.of()); }
+  Inference() {
+    this(true, Map.of());
+  }
 
   private Inference(boolean comparesSizes, Map<Object, Type> seeds) {
     this.unifier = new Unifier(variables, comparesSizes);
     this.seeds = seeds;
   }
 
-  static Inference ignoringSizes() { return new Inference(false, Map.of()); }
+  static Inference ignoringSizes() {
+    return new Inference(false, Map.of());
+  }
 
   /** An attempt that starts from the structure that this one has found. */
-  Inference seeded() { return new Inference(true, guesses); }
+  Inference seeded() {
+    return new Inference(true, guesses);
+  }
 
-  void doubt(BooleanSupplier matters) { doubts.add(matters); }
+  void doubt(BooleanSupplier matters) {
+    doubts.add(matters);
+  }
 
   /** Records that a rule would have made use of any more sizes that a type turns out to have. */
   void doubt(Type type) {
@@ -66,9 +75,13 @@ final class Inference {
     }
   }
 
-  boolean hasDoubts() { return !doubts.isEmpty(); }
+  boolean hasDoubts() {
+    return !doubts.isEmpty();
+  }
 
-  boolean doubtsMatter() { return doubts.stream().anyMatch(BooleanSupplier::getAsBoolean); }
+  boolean doubtsMatter() {
+    return doubts.stream().anyMatch(BooleanSupplier::getAsBoolean);
+  }
 
   /** The type of a node of the syntax tree that does not itself say what it is. */
   Type guess(Object node, Span span) {
@@ -85,15 +98,20 @@ final class Inference {
         unifier.restrict(row, rows(span));
         yield new Type.Array(variables.size(span, "the size of this array"), row);
       }
-      case Type.Named named when named.symbol().kind() != Symbol.Kind.LOCAL -> new Type.Named(named.symbol(),
-          Lists.map(named.types(), argument -> structure(argument, span)),
-          Lists.map(named.sizes(), _ -> variables.size(span, "a size in the type of this")));
+      case Type.Named named when named.symbol().kind() != Symbol.Kind.LOCAL ->
+          new Type.Named(
+              named.symbol(),
+              Lists.map(named.types(), argument -> structure(argument, span)),
+              Lists.map(named.sizes(), _ -> variables.size(span, "a size in the type of this")));
       case Type.Named _, Type.Function _, Type.Exists _ -> variables.type(span);
-      case Type.Scalar _, Type.Product _, Type.Sum _ -> Types.mapParts(seed, part -> structure(part, span));
+      case Type.Scalar _, Type.Product _, Type.Sum _ ->
+          Types.mapParts(seed, part -> structure(part, span));
     };
   }
 
-  static Binder.Restriction rows(Span span) { return new Binder.Restriction(Lifting.UNLIFTED, "the elements of an array", span); }
+  static Binder.Restriction rows(Span span) {
+    return new Binder.Restriction(Lifting.UNLIFTED, "the elements of an array", span);
+  }
 
   /** Requires that what is at a span, and is called {@code subject}, has the expected type. */
   void expect(Span span, String subject, Type expected, Type actual) {
@@ -104,10 +122,13 @@ final class Inference {
     }
   }
 
-  void expect(Term term, String subject, Type expected) { expect(term.span(), subject, expected, term.type()); }
+  void expect(Term term, String subject, Type expected) {
+    expect(term.span(), subject, expected, term.type());
+  }
 
   void expect(Term term, String subject, Overload overload) {
-    if (!(Types.resolve(term.type()) instanceof Type.Scalar scalar && overload.admits(scalar.primitive()))) {
+    if (!(Types.resolve(term.type()) instanceof Type.Scalar scalar
+        && overload.admits(scalar.primitive()))) {
       expect(term, subject, variables.type(new Binder.OneOf(overload, term.span())));
     }
   }
@@ -123,7 +144,8 @@ final class Inference {
   /** A term of a type that may be existential, with an unknown size for each that it hides. */
   Term opened(Span span, Type type, String origin, java.util.function.Function<Type, Term> make) {
     var sizes = new ArrayList<Symbol>();
-    return measured(make.apply(Existentials.open(type, _ -> Sizes.of(unknown(span, origin, sizes)))), sizes);
+    return measured(
+        make.apply(Existentials.open(type, _ -> Sizes.of(unknown(span, origin, sizes)))), sizes);
   }
 
   /** A new unknown size, which is added to those that a term must measure. */
@@ -132,7 +154,11 @@ final class Inference {
     return sizes.getLast();
   }
 
-  static Term measured(Term term, List<Symbol> sizes) { return sizes.isEmpty() ? term : new Term.Measure(term, sizes); }
+  static Term measured(Term term, List<Symbol> sizes) {
+    return sizes.isEmpty() ? term : new Term.Measure(term, sizes);
+  }
 
-  void warn(Span span, String message) { warnings.add(new Diagnostic(Kind.WARNING, span, message)); }
+  void warn(Span span, String message) {
+    warnings.add(new Diagnostic(Kind.WARNING, span, message));
+  }
 }

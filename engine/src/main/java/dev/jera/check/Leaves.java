@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.SortedMap;
+
 /**
  * The parts of a value that may share memory, in the order of its type: its arrays, its functions
  * and its values of abstract types. Consumption keeps one entry for each.
@@ -38,7 +39,9 @@ final class Leaves {
     return count;
   }
 
-  private static boolean hasParts(Type type) { return type instanceof Type.Product || type instanceof Type.Sum || type instanceof Type.Exists; }
+  private static boolean hasParts(Type type) {
+    return type instanceof Type.Product || type instanceof Type.Sum || type instanceof Type.Exists;
+  }
 
   static List<Type> types(Type type) {
     if (hasParts(type)) {
@@ -58,14 +61,18 @@ final class Leaves {
   <T> List<T> payload(List<T> entries, Type sum, String name, int position) {
     SortedMap<String, List<Type>> constructors = ((Type.Sum) Types.unwrap(sum)).constructors();
     List<Type> payload = Objects.requireNonNull(constructors.get(name));
-    int start = count(Lists.flatMap(constructors.headMap(name).values(), parts -> parts)) + count(payload.subList(0, position));
+    int start =
+        count(Lists.flatMap(constructors.headMap(name).values(), parts -> parts))
+            + count(payload.subList(0, position));
     return entries.subList(start, start + count(payload.get(position)));
   }
 
   /** Whether each leaf is marked. */
   List<Boolean> marked(Type type, Uniqueness marks) {
     if (!marks.fields().isEmpty() && Types.unwrap(type) instanceof Type.Product product) {
-      return Lists.flatMap(product.fields().entrySet(), field -> marked(field.getValue(), marks.field(field.getKey())));
+      return Lists.flatMap(
+          product.fields().entrySet(),
+          field -> marked(field.getValue(), marks.field(field.getKey())));
     }
     return Collections.nCopies(count(type), marks.whole());
   }
@@ -77,7 +84,9 @@ final class Leaves {
     }
     if (marked.contains(false) && Types.unwrap(type) instanceof Type.Product product) {
       var fields = new HashMap<String, Uniqueness>();
-      product.fields().forEach((name, field) -> fields.put(name, marks(field, field(marked, type, name))));
+      product
+          .fields()
+          .forEach((name, field) -> fields.put(name, marks(field, field(marked, type, name))));
       return Uniqueness.of(fields);
     }
     return marked.contains(false) ? Uniqueness.NONE : Uniqueness.ALL;

@@ -1,5 +1,7 @@
 package dev.jera.check;
 
+import dev.jera.check.Aliases.Memory;
+import dev.jera.check.Aliases.Owner;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Diagnostic.Kind;
 import dev.jera.diagnostic.Rejection;
@@ -12,8 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import dev.jera.check.Aliases.Memory;
-import dev.jera.check.Aliases.Owner;
+
 /** What has been consumed and what has been read, at some point in evaluating a definition. */
 final class Ledger {
   static final String COPY = "use a `copy` of it";
@@ -34,14 +35,18 @@ final class Ledger {
       this.consumedBefore = consumedBefore;
     }
 
-    boolean owns(Memory memory) { return memory.birth > start; }
+    boolean owns(Memory memory) {
+      return memory.birth > start;
+    }
   }
 
   private final Deque<Frame> frames = new ArrayDeque<>();
   private final List<Memory> consumed = new ArrayList<>();
   private int clock;
 
-  Memory allocate(String name, Span span, Owner owner) { return new Memory(name, span, owner, owner == Owner.PROGRAM ? 0 : ++clock); }
+  Memory allocate(String name, Span span, Owner owner) {
+    return new Memory(name, span, owner, owner == Owner.PROGRAM ? 0 : ++clock);
+  }
 
   Frame enter(String name) {
     frames.push(new Frame(clock, name, consumed.size()));
@@ -56,7 +61,9 @@ final class Ledger {
   }
 
   /** Grows whenever something is consumed. */
-  int position() { return consumed.size(); }
+  int position() {
+    return consumed.size();
+  }
 
   /** Takes back, and gives, what has been consumed since a position. */
   Map<Memory, Span> undo(int position) {
@@ -97,10 +104,15 @@ final class Ledger {
         throw refusal(span, memory, "a global constant").hint(COPY).reject(span, "");
       }
       if (!frame.owns(memory)) {
-        throw refusal(span, memory, "from outside this " + frame.name + ", which may run more than once").hint(COPY + ", or pass it in as a parameter").reject(span, "");
+        throw refusal(
+                span, memory, "from outside this " + frame.name + ", which may run more than once")
+            .hint(COPY + ", or pass it in as a parameter")
+            .reject(span, "");
       }
       if (memory.owner == Owner.CALLER) {
-        throw refusal(span, memory, "a parameter that is not marked as consumed").hint("put `*` before the parameter's type, or " + COPY).reject(span, "");
+        throw refusal(span, memory, "a parameter that is not marked as consumed")
+            .hint("put `*` before the parameter's type, or " + COPY)
+            .reject(span, "");
       }
       markConsumed(memory, span);
     }
@@ -114,19 +126,37 @@ final class Ledger {
   }
 
   private static Mismatch refusal(Span span, Memory memory, String reason) {
-    return new Mismatch(Kind.CONSUMPTION, "cannot consume " + subject(span, memory) + (isNamedAt(span, memory) ? ", which is " : ", ") + reason).note(memory.span, memory.name + " is bound here");
+    return new Mismatch(
+            Kind.CONSUMPTION,
+            "cannot consume "
+                + subject(span, memory)
+                + (isNamedAt(span, memory) ? ", which is " : ", ")
+                + reason)
+        .note(memory.span, memory.name + " is bound here");
   }
 
   static Rejection useAfterConsumption(Span span, Memory memory, Span consumed) {
-    return new Rejection(new Diagnostic(Kind.CONSUMPTION, span, subject(span, memory) + (isNamedAt(span, memory) ? "" : ",") + " is used after it is consumed")
-        .note(consumed, memory.name + " is consumed here")
-        .hint("consume a `copy` of it, or move this use before that"));
+    return new Rejection(
+        new Diagnostic(
+                Kind.CONSUMPTION,
+                span,
+                subject(span, memory)
+                    + (isNamedAt(span, memory) ? "" : ",")
+                    + " is used after it is consumed")
+            .note(consumed, memory.name + " is consumed here")
+            .hint("consume a `copy` of it, or move this use before that"));
   }
 
-  private static boolean isNamedAt(Span span, Memory memory) { return memory.name.equals("`" + TypePrinter.written(span) + "`"); }
+  private static boolean isNamedAt(Span span, Memory memory) {
+    return memory.name.equals("`" + TypePrinter.written(span) + "`");
+  }
 
   private static String subject(Span span, Memory memory) {
     String written = TypePrinter.written(span);
-    return isNamedAt(span, memory) ? memory.name : (written.length() > 30 ? "this" : "`" + written + "`") + ", which may share memory with " + memory.name;
+    return isNamedAt(span, memory)
+        ? memory.name
+        : (written.length() > 30 ? "this" : "`" + written + "`")
+            + ", which may share memory with "
+            + memory.name;
   }
 }

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+
 /**
  * Removes modules. Running the steps binds each global symbol in an environment, of which every
  * application of a parametric module has its own. Only what is then asked for is copied.
@@ -21,7 +22,8 @@ final class Linker {
   private sealed interface Meaning {}
 
   /** A definition in one environment. Its rank is above those of all that it mentions. */
-  private record Instance(Definition definition, Environment environment, int rank) implements Meaning {}
+  private record Instance(Definition definition, Environment environment, int rank)
+      implements Meaning {}
 
   private record Revealed(Abbreviation definition, Environment environment) implements Meaning {}
 
@@ -48,7 +50,8 @@ final class Linker {
     private void run(List<Step> steps) {
       for (Step step : steps) {
         switch (step) {
-          case Step.Define it -> own.put(it.definition().symbol(), new Instance(it.definition(), this, ranks++));
+          case Step.Define it ->
+              own.put(it.definition().symbol(), new Instance(it.definition(), this, ranks++));
           case Step.Alias it -> own.put(it.symbol(), find(it.target()));
           case Step.Reveal it -> own.put(it.symbol(), new Revealed(it.definition(), this));
           case Step.Abstract it -> own.put(it.symbol(), new Closure(it.body(), this));
@@ -64,13 +67,16 @@ final class Linker {
       body.own.putAll(argument.own);
       body.run(functor.body);
       ranks = body.ranks;
-      apply.results().forEach((inner, result) -> {
-        // A specification that a later one shadows is never bound, nor mentioned.
-        Meaning meaning = body.own.get(inner);
-        if (meaning != null) {
-          own.put(result, meaning);
-        }
-      });
+      apply
+          .results()
+          .forEach(
+              (inner, result) -> {
+                // A specification that a later one shadows is never bound, nor mentioned.
+                Meaning meaning = body.own.get(inner);
+                if (meaning != null) {
+                  own.put(result, meaning);
+                }
+              });
     }
   }
 
@@ -79,7 +85,9 @@ final class Linker {
   private final Deque<Instance> pending = new ArrayDeque<>();
   private final Map<Environment, Copier> copiers = new IdentityHashMap<>();
 
-  Linker(Environment root) { this.root = root; }
+  Linker(Environment root) {
+    this.root = root;
+  }
 
   static Environment run(List<Step> steps, @Nullable Environment outer) {
     var environment = new Environment(outer, outer == null ? 0 : outer.ranks);
@@ -88,38 +96,53 @@ final class Linker {
   }
 
   /** Asks for a global, and gives the symbol that it has in the linked program. */
-  Symbol reach(Symbol symbol) { return copier(root).reach(symbol); }
+  Symbol reach(Symbol symbol) {
+    return copier(root).reach(symbol);
+  }
 
   /** A type with what its abstract types stand for. */
-  Type reveal(Type type) { return copier(root).type(type); }
+  Type reveal(Type type) {
+    return copier(root).type(type);
+  }
 
   /** All that has been asked for and all that it mentions, each after what it mentions. */
   List<Definition> definitions() {
     var definitions = new TreeMap<Integer, Definition>();
     while (!pending.isEmpty()) {
       Instance instance = pending.remove();
-      definitions.put(instance.rank, copier(instance.environment).definition(Objects.requireNonNull(symbols.get(instance)), instance.definition));
+      definitions.put(
+          instance.rank,
+          copier(instance.environment)
+              .definition(Objects.requireNonNull(symbols.get(instance)), instance.definition));
     }
     return List.copyOf(definitions.values());
   }
 
-  private Copier copier(Environment environment) { return copiers.computeIfAbsent(environment, Copier::new); }
+  private Copier copier(Environment environment) {
+    return copiers.computeIfAbsent(environment, Copier::new);
+  }
 
   private final class Copier extends Finisher {
     private final Environment environment;
 
-    Copier(Environment environment) { this.environment = environment; }
+    Copier(Environment environment) {
+      this.environment = environment;
+    }
 
     Symbol reach(Symbol symbol) {
-      return symbols.computeIfAbsent((Instance) environment.find(symbol), instance -> {
-        pending.add(instance);
-        Symbol original = instance.definition.symbol();
-        return new Symbol(original.name(), Symbol.Kind.GLOBAL, original.span());
-      });
+      return symbols.computeIfAbsent(
+          (Instance) environment.find(symbol),
+          instance -> {
+            pending.add(instance);
+            Symbol original = instance.definition.symbol();
+            return new Symbol(original.name(), Symbol.Kind.GLOBAL, original.span());
+          });
     }
 
     @Override
-    Symbol rename(Symbol symbol) { return symbol.kind() == Symbol.Kind.GLOBAL ? reach(symbol) : symbol; }
+    Symbol rename(Symbol symbol) {
+      return symbol.kind() == Symbol.Kind.GLOBAL ? reach(symbol) : symbol;
+    }
 
     @Override
     protected Type named(Type.Named named) {
@@ -127,7 +150,10 @@ final class Linker {
         return named;
       }
       var revealed = (Revealed) environment.find(named.symbol());
-      return revealed.definition.rewrite(copier(revealed.environment)).apply(named.types(), named.sizes());
+      return revealed
+          .definition
+          .rewrite(copier(revealed.environment))
+          .apply(named.types(), named.sizes());
     }
   }
 }

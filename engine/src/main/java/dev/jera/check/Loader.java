@@ -8,6 +8,9 @@ import dev.jera.syntax.ModuleExpression;
 import dev.jera.syntax.Parser;
 import dev.jera.util.Lists;
 import java.io.IOException;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -16,9 +19,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.function.Consumer;
-import java.nio.file.InvalidPathException;
-import java.nio.file.NoSuchFileException;
-import java.nio.file.Path;
+
 /** Checks each imported file once, in the scope that every file starts with. */
 final class Loader {
   private final Importer importer;
@@ -33,7 +34,11 @@ final class Loader {
 
   private final SequencedSet<String> unfinished = new LinkedHashSet<>();
 
-  Loader(Importer importer, Scope scope, Map<String, Member.Structure> known, Consumer<Diagnostic> warnings) {
+  Loader(
+      Importer importer,
+      Scope scope,
+      Map<String, Member.Structure> known,
+      Consumer<Diagnostic> warnings) {
     this.importer = importer;
     this.scope = scope;
     this.files = new HashMap<>(known);
@@ -45,7 +50,8 @@ final class Loader {
     unfinished.add(path);
     // A package's warnings are for its authors.
     boolean foreign = path.startsWith("lib/") || path.contains("/lib/");
-    var checker = new ModuleChecker(from -> resolve(path, from), foreign ? _ -> {} : warnings, steps);
+    var checker =
+        new ModuleChecker(from -> resolve(path, from), foreign ? _ -> {} : warnings, steps);
     files.put(path, checker.file(Parser.parse(source), scope));
     unfinished.remove(path);
     return checker.entries;
@@ -54,20 +60,37 @@ final class Loader {
   private Member.Structure resolve(String importing, ModuleExpression.Import from) {
     String path = "";
     try {
-      path = Path.of(importing).resolveSibling(from.path() + ".fut").normalize().toString().replace('\\', '/');
+      path =
+          Path.of(importing)
+              .resolveSibling(from.path() + ".fut")
+              .normalize()
+              .toString()
+              .replace('\\', '/');
       if (unfinished.contains(path)) {
         List<String> chain = List.copyOf(unfinished);
-        throw new Rejection(Kind.IMPORT, from.span(), "the imports form a cycle: " + String.join(" -> ", Lists.drop(chain, chain.indexOf(path))) + " -> " + path);
+        throw new Rejection(
+            Kind.IMPORT,
+            from.span(),
+            "the imports form a cycle: "
+                + String.join(" -> ", Lists.drop(chain, chain.indexOf(path)))
+                + " -> "
+                + path);
       }
       if (!files.containsKey(path)) {
         load(path, importer.read(path));
       }
       return Objects.requireNonNull(files.get(path));
     } catch (NoSuchFileException _) {
-      var diagnostic = new Diagnostic(Kind.IMPORT, from.span(), "cannot import `" + from.path() + "`: there is no file `" + path + "`");
-      throw new Rejection(from.path().endsWith(".fut") ? diagnostic.hint("leave out the `.fut`") : diagnostic);
+      var diagnostic =
+          new Diagnostic(
+              Kind.IMPORT,
+              from.span(),
+              "cannot import `" + from.path() + "`: there is no file `" + path + "`");
+      throw new Rejection(
+          from.path().endsWith(".fut") ? diagnostic.hint("leave out the `.fut`") : diagnostic);
     } catch (IOException | InvalidPathException failure) {
-      throw new Rejection(Kind.IMPORT, from.span(), "cannot import `" + from.path() + "`: " + failure.getMessage());
+      throw new Rejection(
+          Kind.IMPORT, from.span(), "cannot import `" + from.path() + "`: " + failure.getMessage());
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.jera.diagnostic.Span;
 import dev.jera.syntax.Expression;
 import dev.jera.syntax.Lifting;
 import dev.jera.syntax.Literal;
+import dev.jera.syntax.Pattern;
 import dev.jera.syntax.QualifiedName;
 import dev.jera.typed.LoopForm;
 import dev.jera.typed.Symbol;
@@ -19,10 +20,11 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import dev.jera.syntax.Pattern;
+
 /**
- * Checks a loop. The body is checked with a variable for each size of the initial value. A size that
- * the body gives back as it was then stays the initial one; any other changes as the loop runs.
+ * Checks a loop. The body is checked with a variable for each size of the initial value. A size
+ * that the body gives back as it was then stays the initial one; any other changes as the loop
+ * runs.
  */
 final class LoopChecker {
   /** One size of the loop's value: at the start, on entering the body, and on leaving it. */
@@ -30,24 +32,34 @@ final class LoopChecker {
 
   private final Inference inference;
 
-  LoopChecker(Inference inference) { this.inference = inference; }
+  LoopChecker(Inference inference) {
+    this.inference = inference;
+  }
 
   Term check(Expression.Loop loop, Scope outer) {
     Span span = loop.span();
     Variables variables = inference.variables;
-    Term initial = inference.expressions.check(loop.initial() != null ? loop.initial() : asExpression(loop.pattern()), outer);
-    inference.restrict(initial.type(), new Binder.Restriction(Lifting.SIZE_LIFTED, "a loop's variables", span));
+    Term initial =
+        inference.expressions.check(
+            loop.initial() != null ? loop.initial() : asExpression(loop.pattern()), outer);
+    inference.restrict(
+        initial.type(), new Binder.Restriction(Lifting.SIZE_LIFTED, "a loop's variables", span));
     inference.doubt(initial.type());
     Term driver = driver(loop.form(), outer);
 
     int mark = variables.mark();
     Scope scope = outer.nested();
     var initialSizes = Types.sizes(initial.type());
-    Type type = Types.mapSizes(initial.type(), _ -> variables.size(loop.pattern().span(), "a size of this loop's variables"));
+    Type type =
+        Types.mapSizes(
+            initial.type(),
+            _ -> variables.size(loop.pattern().span(), "a size of this loop's variables"));
     List<Term> entering = Types.sizes(type);
-    Type result = Types.mapSizes(type, _ -> variables.size(loop.body().span(), "a size of this loop's body"));
+    Type result =
+        Types.mapSizes(type, _ -> variables.size(loop.body().span(), "a size of this loop's body"));
     List<Term> leaving = Types.sizes(result);
-    dev.jera.typed.Pattern pattern = inference.patterns.bind(loop.pattern(), type, scope, new Names("variable"));
+    dev.jera.typed.Pattern pattern =
+        inference.patterns.bind(loop.pattern(), type, scope, new Names("variable"));
     LoopForm form = form(loop.form(), driver, scope);
     Term body = inference.expressions.check(loop.body(), scope);
     // The body's sizes may mention anything that the loop binds.
@@ -58,16 +70,31 @@ final class LoopChecker {
       throw mismatch.reject(body.span(), "the loop's body", type, body.type());
     }
 
-    List<Course> courses = Lists.tabulate(entering.size(), i -> new Course(initialSizes.get(i), entering.get(i), leaving.get(i)));
+    List<Course> courses =
+        Lists.tabulate(
+            entering.size(), i -> new Course(initialSizes.get(i), entering.get(i), leaving.get(i)));
     var changing = new ArrayList<Symbol>();
     if (inference.unifier.comparesSizes()) {
       for (Binder.SizeVariable size : changingSizes(courses, mark)) {
-        size.solution = Sizes.of(inference.unknown(pattern.span(), "a size that changes as this loop runs", changing));
+        size.solution =
+            Sizes.of(
+                inference.unknown(
+                    pattern.span(), "a size that changes as this loop runs", changing));
       }
     }
-    inference.expect(initial, "the loop's initial value", variables.loosen(changing, type, initial.span(), "a size of this initial value"));
-    inference.expect(body, "the loop's body", variables.loosen(changing, type, body.span(), "a size of this loop's body"));
-    return inference.opened(span, Types.exists(changing, type), "a size that this loop ends with", last -> new Term.Loop(span, changing, pattern, initial, form, body, last));
+    inference.expect(
+        initial,
+        "the loop's initial value",
+        variables.loosen(changing, type, initial.span(), "a size of this initial value"));
+    inference.expect(
+        body,
+        "the loop's body",
+        variables.loosen(changing, type, body.span(), "a size of this loop's body"));
+    return inference.opened(
+        span,
+        Types.exists(changing, type),
+        "a size that this loop ends with",
+        last -> new Term.Loop(span, changing, pattern, initial, form, body, last));
   }
 
   /** The sizes that are free to change, and are not known to stay as they start. */
@@ -87,7 +114,8 @@ final class LoopChecker {
         if (size != null && !changing.contains(size)) {
           Term leaving = assumption.term(course.leaving);
           Binder.SizeVariable undecided = ownVariable(leaving, mark);
-          if (!Sizes.same(leaving, course.initial) && (undecided == null || changing.contains(undecided))) {
+          if (!Sizes.same(leaving, course.initial)
+              && (undecided == null || changing.contains(undecided))) {
             changing.add(size);
             assumption.values.remove(size);
             settled = false;
@@ -106,9 +134,11 @@ final class LoopChecker {
   /** The bound or the array, which is outside the loop; or true, for a {@code while}. */
   private Term driver(dev.jera.syntax.LoopForm form, Scope scope) {
     return switch (form) {
-      case dev.jera.syntax.LoopForm.Count count -> inference.expressions.check(count.bound(), scope);
+      case dev.jera.syntax.LoopForm.Count count ->
+          inference.expressions.check(count.bound(), scope);
       case dev.jera.syntax.LoopForm.Each each -> inference.expressions.check(each.array(), scope);
-      case dev.jera.syntax.LoopForm.While _ -> inference.expressions.literal(Span.NONE, new Literal.Truth(true));
+      case dev.jera.syntax.LoopForm.While _ ->
+          inference.expressions.literal(Span.NONE, new Literal.Truth(true));
     };
   }
 
@@ -123,9 +153,12 @@ final class LoopChecker {
       }
       case dev.jera.syntax.LoopForm.Each each -> {
         Type row = inference.selections.array(driver.span(), driver.type()).row();
-        yield new LoopForm.Each(inference.patterns.bind(each.element(), row, scope, new Names("variable")), driver);
+        yield new LoopForm.Each(
+            inference.patterns.bind(each.element(), row, scope, new Names("variable")), driver);
       }
-      case dev.jera.syntax.LoopForm.While loop -> new LoopForm.While(inference.expressions.condition(loop.condition(), "a loop's condition", scope));
+      case dev.jera.syntax.LoopForm.While loop ->
+          new LoopForm.While(
+              inference.expressions.condition(loop.condition(), "a loop's condition", scope));
     };
   }
 
@@ -134,11 +167,24 @@ final class LoopChecker {
     Span span = pattern.span();
     return switch (pattern) {
       case Pattern.Variable it -> new Expression.Variable(span, new QualifiedName(span, it.name()));
-      case Pattern.Wildcard _ -> throw new Rejection(new Diagnostic(Kind.PATTERN, span, "`_` names no variable for the loop to start from").hint("give an initial value, with `=`"));
+      case Pattern.Wildcard _ ->
+          throw new Rejection(
+              new Diagnostic(Kind.PATTERN, span, "`_` names no variable for the loop to start from")
+                  .hint("give an initial value, with `=`"));
       case Pattern.Constant it -> new Expression.Constant(span, it.literal());
-      case Pattern.Tuple it -> new Expression.Tuple(span, Lists.map(it.elements(), LoopChecker::asExpression));
-      case Pattern.Fields it -> new Expression.Fields(span, Lists.map(it.fields(), field -> new Expression.Field(field.span(), field.name(), asExpression(field.pattern()))));
-      case Pattern.Constructor it -> new Expression.Constructor(span, it.name(), Lists.map(it.payload(), LoopChecker::asExpression));
+      case Pattern.Tuple it ->
+          new Expression.Tuple(span, Lists.map(it.elements(), LoopChecker::asExpression));
+      case Pattern.Fields it ->
+          new Expression.Fields(
+              span,
+              Lists.map(
+                  it.fields(),
+                  field ->
+                      new Expression.Field(
+                          field.span(), field.name(), asExpression(field.pattern()))));
+      case Pattern.Constructor it ->
+          new Expression.Constructor(
+              span, it.name(), Lists.map(it.payload(), LoopChecker::asExpression));
       case Pattern.Ascription it -> asExpression(it.pattern());
     };
   }

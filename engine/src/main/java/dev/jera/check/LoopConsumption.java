@@ -1,5 +1,7 @@
 package dev.jera.check;
 
+import dev.jera.check.Aliases.Memory;
+import dev.jera.check.Aliases.Owner;
 import dev.jera.diagnostic.Span;
 import dev.jera.typed.LoopForm;
 import dev.jera.typed.Term;
@@ -10,8 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
-import dev.jera.check.Aliases.Memory;
-import dev.jera.check.Aliases.Owner;
+
 /**
  * Consumption in one loop. The loop consumes the initial value of each variable that its body
  * consumes, and of each variable whose memory the body hands to one of those.
@@ -29,15 +30,17 @@ final class LoopConsumption {
 
   List<Aliases> check() {
     List<Aliases> initial = outer.visit(loop.initial());
-    List<Aliases> array = switch (loop.form()) {
-      case LoopForm.Count count -> outer.visit(count.bound());
-      case LoopForm.Each each -> outer.visit(each.array());
-      case LoopForm.While _ -> List.of();
-    };
+    List<Aliases> array =
+        switch (loop.form()) {
+          case LoopForm.Count count -> outer.visit(count.bound());
+          case LoopForm.Each each -> outer.visit(each.array());
+          case LoopForm.While _ -> List.of();
+        };
     ledger.read(loop.initial().span(), initial);
 
     Ledger.Frame frame = ledger.enter("loop");
-    List<Aliases> entering = outer.parameter(loop.pattern(), symbol -> !((Binder.Local) symbol).annotated);
+    List<Aliases> entering =
+        outer.parameter(loop.pattern(), symbol -> !((Binder.Local) symbol).annotated);
     outer.bind(loop.pattern(), entering);
     if (loop.form() instanceof LoopForm.Each each) {
       ledger.read(each.array().span(), array);
@@ -53,33 +56,45 @@ final class LoopConsumption {
     // The leaves of an absent payload have no variable.
     List<Memory> variables = Lists.map(entering, leaf -> leaf.memory().getFirst());
     List<Boolean> consumed = Lists.map(variables, consumedInBody::contains);
-    outer.forEachBinder(loop.pattern(), consumed, (binder, own) -> {
-      List<Boolean> marked = outer.leaves.marked(binder.type(), Consumption.marks(binder));
-      Collections.copy(own, Lists.zip(own, marked, Boolean::logicalOr));
-    });
+    outer.forEachBinder(
+        loop.pattern(),
+        consumed,
+        (binder, own) -> {
+          List<Boolean> marked = outer.leaves.marked(binder.type(), Consumption.marks(binder));
+          Collections.copy(own, Lists.zip(own, marked, Boolean::logicalOr));
+        });
     spreadConsumption(variables, consumed, leaving, frame);
     outer.consume(loop.initial(), initial, consumed);
-    frame.read.forEach((memory, span) -> {
-      if (memory.consumed != null) {
-        throw Ledger.useAfterConsumption(span, memory, memory.consumed);
-      }
-    });
+    frame.read.forEach(
+        (memory, span) -> {
+          if (memory.consumed != null) {
+            throw Ledger.useAfterConsumption(span, memory, memory.consumed);
+          }
+        });
     return result(variables, consumed, initial, leaving);
   }
 
-  private void spreadConsumption(List<Memory> variables, List<Boolean> consumed, List<Aliases> leaving, Ledger.Frame frame) {
+  private void spreadConsumption(
+      List<Memory> variables, List<Boolean> consumed, List<Aliases> leaving, Ledger.Frame frame) {
     Span span = Consumption.last(loop.body());
-    var pending = new ArrayDeque<>(IntStream.range(0, variables.size()).filter(consumed::get).boxed().toList());
+    var pending =
+        new ArrayDeque<>(
+            IntStream.range(0, variables.size()).filter(consumed::get).boxed().toList());
     while (!pending.isEmpty()) {
       int position = pending.remove();
-      String subject = "the loop consumes " + variables.get(position).name + ", but its next value may share memory with ";
+      String subject =
+          "the loop consumes "
+              + variables.get(position).name
+              + ", but its next value may share memory with ";
       Memory shared = Aliases.sharedWithOthers(leaving, position);
       if (shared != null) {
-        throw Consumption.refusal(span, subject + "that of another of the loop's variables", shared);
+        throw Consumption.refusal(
+            span, subject + "that of another of the loop's variables", shared);
       }
       for (Memory memory : leaving.get(position).memory()) {
         if (!frame.owns(memory) || memory.owner != Owner.MAKER) {
-          throw Consumption.refusal(span, subject + memory.name + ", which the loop does not own", memory);
+          throw Consumption.refusal(
+              span, subject + memory.name + ", which the loop does not own", memory);
         }
         int source = variables.indexOf(memory);
         if (source >= 0 && !consumed.set(source, true)) {
@@ -90,25 +105,33 @@ final class LoopConsumption {
   }
 
   /** A leaf may hold its initial value, or whatever any number of iterations hand to it. */
-  private List<Aliases> result(List<Memory> variables, List<Boolean> consumed, List<Aliases> initial, List<Aliases> leaving) {
-    List<Memory> heirs = Lists.map(variables, variable -> ledger.allocate(variable.name, variable.span, Owner.MAKER));
-    return Lists.tabulate(variables.size(), position -> {
-      var memory = new LinkedHashSet<Memory>();
-      var pending = new ArrayDeque<>(List.of(position));
-      while (!pending.isEmpty()) {
-        int source = pending.remove();
-        if (memory.add(heirs.get(source)) && !consumed.get(source)) {
-          memory.addAll(initial.get(source).memory());
-          for (Memory next : leaving.get(source).memory()) {
-            if (variables.contains(next)) {
-              pending.add(variables.indexOf(next));
-            } else {
-              memory.add(next);
+  private List<Aliases> result(
+      List<Memory> variables,
+      List<Boolean> consumed,
+      List<Aliases> initial,
+      List<Aliases> leaving) {
+    List<Memory> heirs =
+        Lists.map(
+            variables, variable -> ledger.allocate(variable.name, variable.span, Owner.MAKER));
+    return Lists.tabulate(
+        variables.size(),
+        position -> {
+          var memory = new LinkedHashSet<Memory>();
+          var pending = new ArrayDeque<>(List.of(position));
+          while (!pending.isEmpty()) {
+            int source = pending.remove();
+            if (memory.add(heirs.get(source)) && !consumed.get(source)) {
+              memory.addAll(initial.get(source).memory());
+              for (Memory next : leaving.get(source).memory()) {
+                if (variables.contains(next)) {
+                  pending.add(variables.indexOf(next));
+                } else {
+                  memory.add(next);
+                }
+              }
             }
           }
-        }
-      }
-      return new Aliases(memory, null);
-    });
+          return new Aliases(memory, null);
+        });
   }
 }

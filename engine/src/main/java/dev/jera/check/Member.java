@@ -6,23 +6,34 @@ import dev.jera.typed.Type;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+
 /** What a name in the namespace of terms stands for: a value or a module. */
 sealed interface Member {
   Member rewrite(Substitution substitution);
 
   /** A value, which is polymorphic if it has parameters. */
-  record Value(Symbol symbol, List<Symbol> typeParameters, List<Symbol> sizeParameters, Type type) implements Member {
-    Value(Symbol symbol, Type type) { this(symbol, List.of(), List.of(), type); }
-
-    static Value of(Definition definition) {
-      return new Value(definition.symbol(), definition.typeParameters(), definition.sizeParameters(), definition.type());
+  record Value(Symbol symbol, List<Symbol> typeParameters, List<Symbol> sizeParameters, Type type)
+      implements Member {
+    Value(Symbol symbol, Type type) {
+      this(symbol, List.of(), List.of(), type);
     }
 
-    boolean isMonomorphic() { return typeParameters.isEmpty() && sizeParameters.isEmpty(); }
+    static Value of(Definition definition) {
+      return new Value(
+          definition.symbol(),
+          definition.typeParameters(),
+          definition.sizeParameters(),
+          definition.type());
+    }
+
+    boolean isMonomorphic() {
+      return typeParameters.isEmpty() && sizeParameters.isEmpty();
+    }
 
     @Override
     public Value rewrite(Substitution substitution) {
-      return new Value(substitution.rename(symbol), typeParameters, sizeParameters, substitution.type(type));
+      return new Value(
+          substitution.rename(symbol), typeParameters, sizeParameters, substitution.type(type));
     }
   }
 
@@ -33,8 +44,12 @@ sealed interface Member {
   }
 
   /** The three namespaces of a module or a scope. They are filled as it is checked. */
-  record Structure(Map<String, Member> terms, Map<String, Abbreviation> types, Map<String, Signature> signatures) implements Module {
-    Structure() { this(new LinkedHashMap<>(), new LinkedHashMap<>(), new LinkedHashMap<>()); }
+  record Structure(
+      Map<String, Member> terms, Map<String, Abbreviation> types, Map<String, Signature> signatures)
+      implements Module {
+    Structure() {
+      this(new LinkedHashMap<>(), new LinkedHashMap<>(), new LinkedHashMap<>());
+    }
 
     void include(Structure other) {
       terms.putAll(other.terms);
@@ -47,7 +62,8 @@ sealed interface Member {
       var copy = new Structure();
       terms.forEach((name, member) -> copy.terms.put(name, member.rewrite(substitution)));
       types.forEach((name, type) -> copy.types.put(name, type.rewrite(substitution)));
-      signatures.forEach((name, signature) -> copy.signatures.put(name, signature.rewrite(substitution)));
+      signatures.forEach(
+          (name, signature) -> copy.signatures.put(name, signature.rewrite(substitution)));
       return copy;
     }
   }
@@ -56,7 +72,10 @@ sealed interface Member {
   record Functor(Symbol symbol, Signature parameter, Signature result) implements Module {
     @Override
     public Functor rewrite(Substitution substitution) {
-      return new Functor(substitution.rename(symbol), parameter.rewrite(substitution), result.rewrite(substitution));
+      return new Functor(
+          substitution.rename(symbol),
+          parameter.rewrite(substitution),
+          result.rewrite(substitution));
     }
   }
 }

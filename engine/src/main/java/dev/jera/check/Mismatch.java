@@ -6,10 +6,11 @@ import dev.jera.diagnostic.Rejection;
 import dev.jera.diagnostic.Span;
 import dev.jera.typed.Symbol;
 import dev.jera.typed.Term;
+import dev.jera.typed.Type;
 import java.util.ArrayList;
 import java.util.List;
-import dev.jera.typed.Type;
 import java.util.Objects;
+
 /** Why two types cannot be made equal. Whoever asked turns it into a diagnostic. */
 final class Mismatch extends RuntimeException {
   private static final long serialVersionUID = 1;
@@ -28,7 +29,9 @@ final class Mismatch extends RuntimeException {
     return this;
   }
 
-  Mismatch hint(String text) { return note(Span.NONE, text); }
+  Mismatch hint(String text) {
+    return note(Span.NONE, text);
+  }
 
   /** Says where each unknown size in a size comes from. */
   Mismatch explain(Term size) {
@@ -45,14 +48,18 @@ final class Mismatch extends RuntimeException {
     String wanted = TypePrinter.quote(expected);
     String found = TypePrinter.quote(actual);
     String headline = subject + " should be " + wanted + ", but is " + found;
-    boolean repeats = List.of(found + " is not " + wanted, wanted + " is not " + found).contains(getMessage());
-    return repeats ? new Rejection(new Diagnostic(kind, span, headline, List.copyOf(notes))) : reject(span, headline);
+    boolean repeats =
+        List.of(found + " is not " + wanted, wanted + " is not " + found).contains(getMessage());
+    return repeats
+        ? new Rejection(new Diagnostic(kind, span, headline, List.copyOf(notes)))
+        : reject(span, headline);
   }
 
   /** The error, under a headline that says what was being checked. */
   Rejection reject(Span span, String headline) {
     String reason = Objects.requireNonNull(getMessage());
     String separator = headline.isEmpty() || reason.isEmpty() ? "" : ": ";
-    return new Rejection(new Diagnostic(kind, span, headline + separator + reason, List.copyOf(notes)));
+    return new Rejection(
+        new Diagnostic(kind, span, headline + separator + reason, List.copyOf(notes)));
   }
 }

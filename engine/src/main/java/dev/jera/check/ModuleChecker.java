@@ -12,6 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
 import java.util.function.Consumer;
+
 /** Checks the declarations of one file, or of the body of one parametric module. */
 final class ModuleChecker {
   /** A global that the host may call. */
@@ -39,9 +40,12 @@ final class ModuleChecker {
     this.steps = steps;
   }
 
-  Member.Structure file(List<Declaration> declarations, Scope scope) { return structure(declarations, "", true, scope); }
+  Member.Structure file(List<Declaration> declarations, Scope scope) {
+    return structure(declarations, "", true, scope);
+  }
 
-  private Member.Structure structure(List<Declaration> declarations, String owner, boolean topLevel, Scope outer) {
+  private Member.Structure structure(
+      List<Declaration> declarations, String owner, boolean topLevel, Scope outer) {
     refuseDuplicates(declarations);
     Scope scope = outer.nested();
     var exported = new Member.Structure();
@@ -71,16 +75,31 @@ final class ModuleChecker {
   }
 
   /** The names that a declaration binds. */
-  private Member.Structure declaration(Declaration declaration, String owner, boolean topLevel, Scope scope) {
+  private Member.Structure declaration(
+      Declaration declaration, String owner, boolean topLevel, Scope scope) {
     var declared = new Member.Structure();
     switch (declaration) {
-      case Declaration.Value it -> declared.terms().put(it.definition().name(), value(it, topLevel, scope));
-      case Declaration.TypeAlias it -> declared.types().put(it.name(), Definitions.abbreviation(it.span(), it.name(), it.lifting(), it.parameters(), it.definition(), scope));
-      case Declaration.ModuleBinding it -> declared.terms().put(it.name(), module(it.body(), Signature.qualify(owner, it.name()), scope));
-      case Declaration.ModuleTypeBinding it -> declared.signatures().put(it.name(), signatures.check(it.body(), "", scope));
+      case Declaration.Value it ->
+          declared.terms().put(it.definition().name(), value(it, topLevel, scope));
+      case Declaration.TypeAlias it ->
+          declared
+              .types()
+              .put(
+                  it.name(),
+                  Definitions.abbreviation(
+                      it.span(), it.name(), it.lifting(), it.parameters(), it.definition(), scope));
+      case Declaration.ModuleBinding it ->
+          declared
+              .terms()
+              .put(it.name(), module(it.body(), Signature.qualify(owner, it.name()), scope));
+      case Declaration.ModuleTypeBinding it ->
+          declared.signatures().put(it.name(), signatures.check(it.body(), "", scope));
       case Declaration.Open it -> {
         if (!(module(it.module(), owner, scope) instanceof Member.Structure opened)) {
-          throw new Rejection(new Diagnostic(Kind.MODULE, it.module().span(), "a parametric module cannot be opened").hint("apply it to an argument"));
+          throw new Rejection(
+              new Diagnostic(
+                      Kind.MODULE, it.module().span(), "a parametric module cannot be opened")
+                  .hint("apply it to an argument"));
         }
         return opened;
       }
@@ -93,8 +112,12 @@ final class ModuleChecker {
 
   private Member.Value value(Declaration.Value declaration, boolean topLevel, Scope scope) {
     if (declaration.entry() && !topLevel) {
-      throw new Rejection(new Diagnostic(Kind.MODULE, declaration.definition().span(), "an entry point cannot be declared inside a module")
-          .hint("use `def` here, and an `entry` at the top level that names it"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.MODULE,
+                  declaration.definition().span(),
+                  "an entry point cannot be declared inside a module")
+              .hint("use `def` here, and an `entry` at the top level that names it"));
     }
     Definitions.Checked checked = Definitions.value(declaration, scope, warnings);
     for (Definition definition : checked.definitions()) {
@@ -111,8 +134,12 @@ final class ModuleChecker {
     return switch (expression) {
       case ModuleExpression.Named it -> {
         Member.Module module = scope.module(it.name());
-        if (module instanceof Member.Structure structure && structure.terms().get("-") instanceof Member.Value minus && minus.symbol().equals(Builtins.MINUS)) {
-          throw new Rejection(new Diagnostic(Kind.MODULE, it.span(), "`intrinsics` is not an ordinary module").hint("name its members one at a time, as in `intrinsics.+`"));
+        if (module instanceof Member.Structure structure
+            && structure.terms().get("-") instanceof Member.Value minus
+            && minus.symbol().equals(Builtins.MINUS)) {
+          throw new Rejection(
+              new Diagnostic(Kind.MODULE, it.span(), "`intrinsics` is not an ordinary module")
+                  .hint("name its members one at a time, as in `intrinsics.+`"));
         }
         yield module;
       }
@@ -128,9 +155,14 @@ final class ModuleChecker {
       case ModuleExpression.Lambda it -> functor(it, owner, scope);
       case ModuleExpression.Apply it -> {
         if (!(module(it.function(), owner, scope) instanceof Member.Functor functor)) {
-          throw new Rejection(Kind.MODULE, it.function().span(), "this module is given an argument, but it is not parametric");
+          throw new Rejection(
+              Kind.MODULE,
+              it.function().span(),
+              "this module is given an argument, but it is not parametric");
         }
-        Signature result = Matching.apply(it.argument().span(), functor, module(it.argument(), owner, scope), owner, steps);
+        Signature result =
+            Matching.apply(
+                it.argument().span(), functor, module(it.argument(), owner, scope), owner, steps);
         bound.putAll(result.bound());
         yield result.module();
       }

@@ -2,6 +2,7 @@ package dev.jera.check;
 
 import dev.jera.scalar.Primitive;
 import org.jspecify.annotations.Nullable;
+
 /** The primitive types that a literal or a built-in operator may have. */
 enum Overload {
   PRIMITIVE("a number or bool"),
@@ -13,7 +14,9 @@ enum Overload {
 
   final String description;
 
-  Overload(String description) { this.description = description; }
+  Overload(String description) {
+    this.description = description;
+  }
 
   boolean admits(Primitive type) {
     return switch (this) {
@@ -38,5 +41,7 @@ enum Overload {
   }
 
   /** What it is when nothing decides. */
-  Primitive fallback() { return this == FLOAT ? Primitive.F64 : Primitive.I32; }
+  Primitive fallback() {
+    return this == FLOAT ? Primitive.F64 : Primitive.I32;
+  }
 }

@@ -5,12 +5,13 @@ import dev.jera.syntax.Declaration;
 import dev.jera.syntax.Parser;
 import dev.jera.typed.Symbol;
 import java.io.IOException;
-import java.util.Map;
-import java.util.Objects;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.NoSuchFileException;
+import java.util.Map;
+import java.util.Objects;
+
 /**
  * What every program starts with, checked once.
  *
@@ -26,15 +27,23 @@ record Prelude(Scope scope, Map<String, Member.Structure> files, Linker.Environm
       var loader = new Loader(Prelude::read, base, Map.of(), _ -> {});
       String path = "/prelude/prelude.fut";
       loader.load(path, read(path));
-      return new Prelude(new Scope(base, Objects.requireNonNull(loader.files.get(path))), loader.files, Linker.run(loader.steps, null));
+      return new Prelude(
+          new Scope(base, Objects.requireNonNull(loader.files.get(path))),
+          loader.files,
+          Linker.run(loader.steps, null));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }
   }
 
   private static Member.Structure intrinsics(Scope base) throws IOException {
-    var declaration = (Declaration.ModuleTypeBinding) Parser.parse(read("/prelude/intrinsics.fut")).getFirst();
-    var intrinsics = (Member.Structure) new SignatureChecker(Symbol.Kind.INTRINSIC, _ -> {}).check(declaration.body(), "", base).module();
+    var declaration =
+        (Declaration.ModuleTypeBinding) Parser.parse(read("/prelude/intrinsics.fut")).getFirst();
+    var intrinsics =
+        (Member.Structure)
+            new SignatureChecker(Symbol.Kind.INTRINSIC, _ -> {})
+                .check(declaration.body(), "", base)
+                .module();
     intrinsics.include(base.own());
     return intrinsics;
   }
@@ -44,7 +53,7 @@ record Prelude(Scope scope, Map<String, Member.Structure> files, Linker.Environm
       if (stream == null) {
         throw new NoSuchFileException(path);
       }
-      return new Source(path, new String(stream.readAllBytes(), StandardCharsets.UTF_8));
+      return Source.builtIn(path, new String(stream.readAllBytes(), StandardCharsets.UTF_8));
     }
   }
 }

@@ -4,6 +4,7 @@ import dev.jera.typed.Symbol;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
+
 /**
  * A module type: a module, some of whose symbols stand for whatever a matching module has.
  *
@@ -24,14 +25,17 @@ record Signature(SequencedMap<Symbol, List<String>> bound, Member.Module module)
   }
 
   private void renew(String owner, Substitution substitution) {
-    bound.forEach((symbol, path) -> substitution.names.put(symbol, copy(symbol, qualify(owner, String.join(".", path)))));
+    bound.forEach(
+        (symbol, path) ->
+            substitution.names.put(symbol, copy(symbol, qualify(owner, String.join(".", path)))));
     renewFunctors(module, substitution);
   }
 
   private static void renewFunctors(Member member, Substitution substitution) {
     switch (member) {
       case Member.Value _ -> {}
-      case Member.Structure structure -> structure.terms().values().forEach(inner -> renewFunctors(inner, substitution));
+      case Member.Structure structure ->
+          structure.terms().values().forEach(inner -> renewFunctors(inner, substitution));
       case Member.Functor functor -> {
         functor.parameter().renew("", substitution);
         functor.result().renew("", substitution);
@@ -39,7 +43,9 @@ record Signature(SequencedMap<Symbol, List<String>> bound, Member.Module module)
     }
   }
 
-  static String qualify(String owner, String name) { return owner.isEmpty() ? name : owner + "." + name; }
+  static String qualify(String owner, String name) {
+    return owner.isEmpty() ? name : owner + "." + name;
+  }
 
   /** A new global of the same sort as another. A type takes the given name. */
   static Symbol copy(Symbol symbol, String typeName) {

@@ -10,6 +10,7 @@ import dev.jera.util.Lists;
 import java.math.BigInteger;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /** Terms in their role as sizes. */
 final class Sizes {
   /** A larger expression is not carried in types, which keeps checking linear. */
@@ -21,17 +22,27 @@ final class Sizes {
     return new Term.Scalar(span, new Literal.Whole(BigInteger.valueOf(value), null), Type.I64);
   }
 
-  static Term of(Symbol symbol) { return new Term.Variable(symbol.span(), symbol, Type.I64); }
+  static Term of(Symbol symbol) {
+    return new Term.Variable(symbol.span(), symbol, Type.I64);
+  }
 
   static Term difference(Term left, Term right) {
-    Term minus = new Term.Variable(right.span(), Builtins.MINUS, Builtins.operatorType(Type.I64, Type.I64), List.of(Type.I64), List.of());
+    Term minus =
+        new Term.Variable(
+            right.span(),
+            Builtins.MINUS,
+            Builtins.operatorType(Type.I64, Type.I64),
+            List.of(Type.I64),
+            List.of());
     return new Term.Apply(right.span(), minus, List.of(left, right), true, Type.I64);
   }
 
   /** The size without what does not affect its value, or what it is solved to. */
   static Term resolve(Term size) {
     while (true) {
-      if (size instanceof Term.Variable variable && variable.symbol() instanceof Binder.SizeVariable unknown && unknown.solution != null) {
+      if (size instanceof Term.Variable variable
+          && variable.symbol() instanceof Binder.SizeVariable unknown
+          && unknown.solution != null) {
         size = unknown.solution;
       } else if (size instanceof Term.Attributed attributed) {
         size = attributed.body();
@@ -53,11 +64,16 @@ final class Sizes {
   }
 
   static boolean is(@Nullable Term term, long value) {
-    return term != null && resolve(term) instanceof Term.Scalar scalar && scalar.literal() instanceof Literal.Whole whole && whole.value().equals(BigInteger.valueOf(value));
+    return term != null
+        && resolve(term) instanceof Term.Scalar scalar
+        && scalar.literal() instanceof Literal.Whole whole
+        && whole.value().equals(BigInteger.valueOf(value));
   }
 
   /** Whether a term may stand in a type: it is small, binds nothing and consumes nothing. */
-  static boolean isExpressible(Term term) { return spend(term, MOST_NODES) >= 0; }
+  static boolean isExpressible(Term term) {
+    return spend(term, MOST_NODES) >= 0;
+  }
 
   private static int spend(Term term, int budget) {
     Node node = node(term);
@@ -76,7 +92,9 @@ final class Sizes {
   }
 
   /** Whether two sizes are the same expression. */
-  static boolean same(Term left, Term right) { return alike(left, right, Sizes::same); }
+  static boolean same(Term left, Term right) {
+    return alike(left, right, Sizes::same);
+  }
 
   /** Whether two sizes have the same outermost form, and operands that pass a test in pairs. */
   static boolean alike(Term left, Term right, java.util.function.BiPredicate<Term, Term> test) {
@@ -103,26 +121,50 @@ final class Sizes {
   /** Null for a term that binds a name or updates an array. */
   private static @Nullable Node node(Term term) {
     Term size = resolve(term);
-    Object form = switch (size) {
-      case Term.Scalar it -> it.literal() instanceof Literal.Whole whole ? whole.value() : it.literal();
-      case Term.Text it -> List.of(it.text());
-      case Term.Variable it -> it.symbol();
-      case Term.Hole it -> it.span();
-      case Term.Product it -> List.copyOf(it.fields().keySet());
-      case Term.Range it -> it.kind();
-      case Term.Constructor it -> "#" + it.name();
-      case Term.Select it -> form(it.selector());
-      case Term.Array _, Term.Apply _, Term.Negate _, Term.Not _, Term.Coerce _, Term.If _, Term.Assert _, Term.Attributed _ -> size.getClass();
-      case Term.Update _, Term.Lambda _, Term.Let _, Term.Loop _, Term.Match _, Term.Measure _, Term.Remember _ -> null;
-    };
+    Object form =
+        switch (size) {
+          case Term.Scalar it ->
+              it.literal() instanceof Literal.Whole whole ? whole.value() : it.literal();
+          case Term.Text it -> List.of(it.text());
+          case Term.Variable it -> it.symbol();
+          case Term.Hole it -> it.span();
+          case Term.Product it -> List.copyOf(it.fields().keySet());
+          case Term.Range it -> it.kind();
+          case Term.Constructor it -> "#" + it.name();
+          case Term.Select it -> form(it.selector());
+          case Term.Array _,
+              Term.Apply _,
+              Term.Negate _,
+              Term.Not _,
+              Term.Coerce _,
+              Term.If _,
+              Term.Assert _,
+              Term.Attributed _ ->
+              size.getClass();
+          case Term.Update _,
+              Term.Lambda _,
+              Term.Let _,
+              Term.Loop _,
+              Term.Match _,
+              Term.Measure _,
+              Term.Remember _ ->
+              null;
+        };
     return form == null ? null : new Node(form, Operands.of(size));
   }
 
   private static String form(Selector selector) {
     return switch (selector) {
       case Selector.Field field -> "." + field.name();
-      case Selector.Index index -> Lists.map(index.subscripts(), subscript ->
-          subscript instanceof Selector.Slice slice ? (slice.start() == null ? ":" : "i:") + (slice.end() == null ? ":" : "j:") : "i").toString();
+      case Selector.Index index ->
+          Lists.map(
+                  index.subscripts(),
+                  subscript ->
+                      subscript instanceof Selector.Slice slice
+                          ? (slice.start() == null ? ":" : "i:")
+                              + (slice.end() == null ? ":" : "j:")
+                          : "i")
+              .toString();
     };
   }
 }

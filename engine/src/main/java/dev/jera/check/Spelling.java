@@ -4,6 +4,7 @@ import dev.jera.diagnostic.Diagnostic;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.stream.IntStream;
+
 /** Guesses what a misspelt name was meant to be. */
 final class Spelling {
   private Spelling() {}

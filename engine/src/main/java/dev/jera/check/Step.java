@@ -4,6 +4,7 @@ import dev.jera.typed.Definition;
 import dev.jera.typed.Symbol;
 import java.util.List;
 import java.util.Map;
+
 /** What checking a declaration leaves for the {@link Linker} to do. */
 sealed interface Step {
   /** Binds the definition's symbol. */

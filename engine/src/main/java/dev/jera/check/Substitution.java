@@ -8,6 +8,7 @@ import dev.jera.typed.Type;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+
 /** Replaces symbols in types and terms, and the solved variables of inference along the way. */
 class Substitution extends TreeRewriter {
   final Map<Symbol, Abbreviation> types = new HashMap<>();
@@ -23,7 +24,11 @@ class Substitution extends TreeRewriter {
   }
 
   /** Gives parameters their arguments. */
-  static Substitution of(List<Symbol> typeParameters, List<Type> types, List<Symbol> sizeParameters, List<Term> sizes) {
+  static Substitution of(
+      List<Symbol> typeParameters,
+      List<Type> types,
+      List<Symbol> sizeParameters,
+      List<Term> sizes) {
     var substitution = new Substitution();
     for (int i = 0; i < types.size(); i++) {
       substitution.types.put(typeParameters.get(i), Abbreviation.of(types.get(i), Lifting.LIFTED));
@@ -38,7 +43,9 @@ class Substitution extends TreeRewriter {
     return symbols.isEmpty() ? type : of(List.of(), List.of(), symbols, sizes).type(type);
   }
 
-  Symbol rename(Symbol symbol) { return names.getOrDefault(symbol, symbol); }
+  Symbol rename(Symbol symbol) {
+    return names.getOrDefault(symbol, symbol);
+  }
 
   @Override
   protected Type named(Type.Named named) {
@@ -46,7 +53,9 @@ class Substitution extends TreeRewriter {
       return variable.solution == null ? named : type(Types.resolve(named));
     }
     Abbreviation definition = types.get(named.symbol());
-    return definition != null ? definition.apply(named.types(), named.sizes()) : new Type.Named(rename(named.symbol()), named.types(), named.sizes());
+    return definition != null
+        ? definition.apply(named.types(), named.sizes())
+        : new Type.Named(rename(named.symbol()), named.types(), named.sizes());
   }
 
   @Override
@@ -55,6 +64,13 @@ class Substitution extends TreeRewriter {
       return term(size.solution);
     }
     Term value = values.get(variable.symbol());
-    return value != null ? value : new Term.Variable(variable.span(), rename(variable.symbol()), variable.type(), variable.types(), variable.sizes());
+    return value != null
+        ? value
+        : new Term.Variable(
+            variable.span(),
+            rename(variable.symbol()),
+            variable.type(),
+            variable.types(),
+            variable.sizes());
   }
 }

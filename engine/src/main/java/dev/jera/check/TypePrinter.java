@@ -2,6 +2,7 @@ package dev.jera.check;
 
 import dev.jera.diagnostic.Span;
 import dev.jera.syntax.Literal;
+import dev.jera.typed.Definition;
 import dev.jera.typed.Selector;
 import dev.jera.typed.Term;
 import dev.jera.typed.Type;
@@ -9,6 +10,7 @@ import dev.jera.typed.Uniqueness;
 import dev.jera.util.Lists;
 import java.util.List;
 import java.util.Map;
+
 /** Writes types and sizes as a program would, for messages. */
 final class TypePrinter {
   private TypePrinter() {}
@@ -16,10 +18,24 @@ final class TypePrinter {
   /** A type in backquotes, or in words if only its sort is known. */
   static String quote(Type type) {
     Binder.TypeVariable variable = Types.unsolved(type);
-    return variable != null && variable.shape instanceof Binder.OneOf one ? one.overload().description : "`" + print(type) + "`";
+    return variable != null && variable.shape instanceof Binder.OneOf one
+        ? one.overload().description
+        : "`" + print(type) + "`";
   }
 
-  static String quote(Term size) { return "`" + print(size) + "`"; }
+  static String quote(Term size) {
+    return "`" + print(size) + "`";
+  }
+
+  static String print(Definition definition) {
+    List<String> sizes = Lists.map(definition.sizeParameters(), size -> " [" + size + "]");
+    List<String> types = Lists.map(definition.typeParameters(), type -> " '" + type);
+    return "val "
+        + definition.symbol()
+        + String.join("", Lists.concat(sizes, types))
+        + " : "
+        + print(definition.type());
+  }
 
   static String print(Type type) {
     return switch (Types.resolve(type)) {
@@ -37,7 +53,11 @@ final class TypePrinter {
         yield parameter + " -> " + marked(function.result(), function.fresh());
       }
       case Type.Named named -> named(named);
-      case Type.Exists exists -> "?" + String.join("", Lists.map(exists.sizes(), size -> "[" + size + "]")) + "." + print(exists.body());
+      case Type.Exists exists ->
+          "?"
+              + String.join("", Lists.map(exists.sizes(), size -> "[" + size + "]"))
+              + "."
+              + print(exists.body());
     };
   }
 
@@ -45,7 +65,14 @@ final class TypePrinter {
     if (named.symbol() instanceof Binder.TypeVariable variable && variable.shape != null) {
       return switch (variable.shape) {
         case Binder.OneOf one -> one.overload() == Overload.FLOAT ? "float" : "number";
-        case Binder.HasFields some -> "{" + String.join(", ", Lists.map(some.fields().entrySet(), field -> field.getKey() + ": " + print(field.getValue()))) + ", ...}";
+        case Binder.HasFields some ->
+            "{"
+                + String.join(
+                    ", ",
+                    Lists.map(
+                        some.fields().entrySet(),
+                        field -> field.getKey() + ": " + print(field.getValue())))
+                + ", ...}";
         case Binder.HasConstructors some -> constructors(some.constructors()) + " | ...";
       };
     }
@@ -59,22 +86,41 @@ final class TypePrinter {
     if (marks.whole()) {
       return "*" + atom(type);
     }
-    return Types.resolve(type) instanceof Type.Product product ? product(product, marks) : print(type);
+    return Types.resolve(type) instanceof Type.Product product
+        ? product(product, marks)
+        : print(type);
   }
 
   private static String product(Type.Product product, Uniqueness marks) {
     boolean tuple = product.isTuple();
-    String fields = String.join(", ", Lists.map(product.fields().entrySet(), field -> (tuple ? "" : field.getKey() + ": ") + marked(field.getValue(), marks.field(field.getKey()))));
+    String fields =
+        String.join(
+            ", ",
+            Lists.map(
+                product.fields().entrySet(),
+                field ->
+                    (tuple ? "" : field.getKey() + ": ")
+                        + marked(field.getValue(), marks.field(field.getKey()))));
     return tuple ? "(" + fields + ")" : "{" + fields + "}";
   }
 
   private static String constructors(Map<String, List<Type>> constructors) {
-    return String.join(" | ", Lists.map(constructors.entrySet(), one -> "#" + one.getKey() + String.join("", Lists.map(one.getValue(), part -> " " + atom(part)))));
+    return String.join(
+        " | ",
+        Lists.map(
+            constructors.entrySet(),
+            one ->
+                "#"
+                    + one.getKey()
+                    + String.join("", Lists.map(one.getValue(), part -> " " + atom(part)))));
   }
 
   private static String atom(Type type) {
     String text = print(type);
-    return text.contains(" ") && "([{".indexOf(text.charAt(0)) < 0 || Types.resolve(type) instanceof Type.Function ? "(" + text + ")" : text;
+    return text.contains(" ") && "([{".indexOf(text.charAt(0)) < 0
+            || Types.resolve(type) instanceof Type.Function
+        ? "(" + text + ")"
+        : text;
   }
 
   static String print(Term term) {
@@ -91,7 +137,9 @@ final class TypePrinter {
     if (size instanceof Term.Apply apply) {
       List<String> arguments = Lists.map(apply.arguments(), TypePrinter::atom);
       String function = print(apply.function());
-      return apply.infix() ? String.join(" " + function + " ", arguments) : function + " " + String.join(" ", arguments);
+      return apply.infix()
+          ? String.join(" " + function + " ", arguments)
+          : function + " " + String.join(" ", arguments);
     }
     return written(size.span());
   }

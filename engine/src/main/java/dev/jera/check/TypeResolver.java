@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+
 /** Gives the meaning of types as written. */
 final class TypeResolver {
   /**
@@ -28,8 +29,11 @@ final class TypeResolver {
    * @param open the anonymous sizes of its functions' parameters
    * @param lifting the most that any name in it is declared to be
    */
-  record Written(Type type, Uniqueness marks, List<Symbol> existential, List<Symbol> open, Lifting lifting) {
-    List<Symbol> anonymous() { return Lists.concat(existential, open); }
+  record Written(
+      Type type, Uniqueness marks, List<Symbol> existential, List<Symbol> open, Lifting lifting) {
+    List<Symbol> anonymous() {
+      return Lists.concat(existential, open);
+    }
   }
 
   /** What the parts of a type add up to. */
@@ -47,11 +51,17 @@ final class TypeResolver {
       return part.type;
     }
 
-    void lift(Lifting other) { lifting = other.compareTo(lifting) > 0 ? other : lifting; }
+    void lift(Lifting other) {
+      lifting = other.compareTo(lifting) > 0 ? other : lifting;
+    }
 
-    Written of(Type type) { return of(type, marked ? Uniqueness.ALL : Uniqueness.NONE); }
+    Written of(Type type) {
+      return of(type, marked ? Uniqueness.ALL : Uniqueness.NONE);
+    }
 
-    Written of(Type type, Uniqueness marks) { return new Written(type, marks, existential, open, lifting); }
+    Written of(Type type, Uniqueness marks) {
+      return new Written(type, marks, existential, open, lifting);
+    }
 
     Term anonymous(Span span) {
       existential.add(new Symbol("d" + "'".repeat(existential.size()), Symbol.Kind.LOCAL, span));
@@ -61,30 +71,39 @@ final class TypeResolver {
 
   private final Inference inference;
 
-  TypeResolver(Inference inference) { this.inference = inference; }
+  TypeResolver(Inference inference) {
+    this.inference = inference;
+  }
 
   /** Binds type and size parameters in a scope. */
   List<Symbol> parameters(List<? extends TypeParameter> parameters, Scope scope, Names names) {
     var typeNames = new Names("type parameter");
-    return Lists.map(parameters, parameter -> {
-      int birth = inference.variables.tick();
-      if (parameter instanceof TypeParameter.OfType type) {
-        typeNames.add(type.name(), type.span());
-        var symbol = new Binder.TypeName(type.name(), Symbol.Kind.LOCAL, type.span(), birth, type.lifting());
-        scope.own().types().put(type.name(), Abbreviation.opaque(symbol, List.of()));
-        return symbol;
-      }
-      names.add(parameter.name(), parameter.span());
-      var symbol = new Binder.Local(parameter.name(), parameter.span(), birth);
-      scope.own().terms().put(parameter.name(), new Member.Value(symbol, Type.I64));
-      return symbol;
-    });
+    return Lists.map(
+        parameters,
+        parameter -> {
+          int birth = inference.variables.tick();
+          if (parameter instanceof TypeParameter.OfType type) {
+            typeNames.add(type.name(), type.span());
+            var symbol =
+                new Binder.TypeName(
+                    type.name(), Symbol.Kind.LOCAL, type.span(), birth, type.lifting());
+            scope.own().types().put(type.name(), Abbreviation.opaque(symbol, List.of()));
+            return symbol;
+          }
+          names.add(parameter.name(), parameter.span());
+          var symbol = new Binder.Local(parameter.name(), parameter.span(), birth);
+          scope.own().terms().put(parameter.name(), new Member.Value(symbol, Type.I64));
+          return symbol;
+        });
   }
 
   /** A written type, with its anonymous sizes left to inference. */
   Type inferable(Written written) {
     List<Symbol> anonymous = written.anonymous();
-    return Substitution.sizes(anonymous, Lists.map(anonymous, size -> inference.variables.size(size.span(), "this anonymous size")), written.type);
+    return Substitution.sizes(
+        anonymous,
+        Lists.map(anonymous, size -> inference.variables.size(size.span(), "this anonymous size")),
+        written.type);
   }
 
   Written resolve(TypeExpression expression, Scope scope) {
@@ -99,25 +118,35 @@ final class TypeResolver {
         }
         yield summary.of(new Type.Array(size, summary.add(row)));
       }
-      case TypeExpression.Tuple tuple -> product(Lists.tabulate(tuple.elements().size(),
-          i -> new TypeExpression.Field(tuple.span(), Integer.toString(i), tuple.elements().get(i))), scope);
+      case TypeExpression.Tuple tuple ->
+          product(
+              Lists.tabulate(
+                  tuple.elements().size(),
+                  i ->
+                      new TypeExpression.Field(
+                          tuple.span(), Integer.toString(i), tuple.elements().get(i))),
+              scope);
       case TypeExpression.Fields fields -> product(fields.fields(), scope);
       case TypeExpression.Sum sum -> {
         var names = new Names("constructor");
         var constructors = new TreeMap<String, List<Type>>();
         for (TypeExpression.Constructor constructor : sum.constructors()) {
           names.add("#" + constructor.name(), constructor.span());
-          constructors.put(constructor.name(), Lists.map(constructor.payload(), part -> summary.add(resolve(part, scope))));
+          constructors.put(
+              constructor.name(),
+              Lists.map(constructor.payload(), part -> summary.add(resolve(part, scope))));
         }
         yield summary.of(new Type.Sum(constructors));
       }
       case TypeExpression.Arrow arrow -> arrow(arrow, scope);
-      case TypeExpression.Unique unique -> summary.of(summary.add(resolve(unique.type(), scope)), Uniqueness.ALL);
+      case TypeExpression.Unique unique ->
+          summary.of(summary.add(resolve(unique.type(), scope)), Uniqueness.ALL);
       case TypeExpression.Existential existential -> {
         Scope inner = scope.nested();
         List<Symbol> sizes = parameters(existential.sizes(), inner, new Names("size"));
         Written body = resolve(existential.type(), inner);
-        sizes.forEach(size -> requireWitness(body.type, size, "the existential size `" + size + "`"));
+        sizes.forEach(
+            size -> requireWitness(body.type, size, "the existential size `" + size + "`"));
         summary.existential.addAll(sizes);
         yield summary.of(summary.add(body), body.marks);
       }
@@ -126,8 +155,15 @@ final class TypeResolver {
 
   static void requireWitness(Type type, Symbol size, String subject) {
     if (!Types.witnesses(type, size)) {
-      throw new Rejection(new Diagnostic(Kind.SIZE, size.span(), subject + " is not a dimension of any array in " + TypePrinter.quote(type) + ", so no value reveals it")
-          .hint("add an array that takes no space, of type `[" + size + "]()`"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.SIZE,
+                  size.span(),
+                  subject
+                      + " is not a dimension of any array in "
+                      + TypePrinter.quote(type)
+                      + ", so no value reveals it")
+              .hint("add an array that takes no space, of type `[" + size + "]()`"));
     }
   }
 
@@ -160,7 +196,9 @@ final class TypeResolver {
     Binder.Local name = null;
     if (arrow.name() != null) {
       var names = new Names("parameter");
-      for (TypeExpression rest = arrow; rest instanceof TypeExpression.Arrow next; rest = next.result()) {
+      for (TypeExpression rest = arrow;
+          rest instanceof TypeExpression.Arrow next;
+          rest = next.result()) {
         if (next.name() != null && next.name().equals(arrow.name())) {
           names.add(next.name(), next.span());
         }
@@ -170,15 +208,36 @@ final class TypeResolver {
       inner.own().terms().put(arrow.name(), new Member.Value(name, parameter.type));
     }
     Written result = resolve(arrow.result(), inner);
-    Type type = new Type.Function(name != null && name.used ? name : null, parameter.type, parameter.marks, Types.exists(result.existential, result.type), result.marks);
-    return new Written(type, Uniqueness.NONE, List.of(), Lists.concat(parameter.anonymous(), result.open), Lifting.LIFTED);
+    Type type =
+        new Type.Function(
+            name != null && name.used ? name : null,
+            parameter.type,
+            parameter.marks,
+            Types.exists(result.existential, result.type),
+            result.marks);
+    return new Written(
+        type,
+        Uniqueness.NONE,
+        List.of(),
+        Lists.concat(parameter.anonymous(), result.open),
+        Lifting.LIFTED);
   }
 
   private Written named(TypeExpression.Named named, Scope scope) {
     Abbreviation definition = scope.type(named.name());
     List<Symbol> parameters = definition.parameters();
     if (parameters.size() != named.arguments().size()) {
-      throw new Rejection(Kind.TYPE, named.span(), "the type `" + named.name() + "` takes " + parameters.size() + " argument" + (parameters.size() == 1 ? "" : "s") + " but is given " + named.arguments().size());
+      throw new Rejection(
+          Kind.TYPE,
+          named.span(),
+          "the type `"
+              + named.name()
+              + "` takes "
+              + parameters.size()
+              + " argument"
+              + (parameters.size() == 1 ? "" : "s")
+              + " but is given "
+              + named.arguments().size());
     }
     var summary = new Summary();
     summary.lift(definition.lifting());
@@ -187,22 +246,45 @@ final class TypeResolver {
     for (int i = 0; i < parameters.size(); i++) {
       boolean wantsType = parameters.get(i) instanceof Binder.TypeName;
       switch (named.arguments().get(i)) {
-        case TypeExpression.TypeArgument argument when wantsType -> types.add(summary.add(resolve(argument.type(), scope)));
-        case TypeExpression.SizeArgument argument when !wantsType -> sizes.add(size(argument.size(), argument.span(), scope, summary));
-        case TypeExpression.Argument argument -> throw new Rejection(Kind.TYPE, argument.span(),
-            "`" + named.name() + "` expects " + (wantsType ? "a type" : "a size in brackets") + " for its parameter `" + parameters.get(i) + "`");
+        case TypeExpression.TypeArgument argument when wantsType ->
+            types.add(summary.add(resolve(argument.type(), scope)));
+        case TypeExpression.SizeArgument argument when !wantsType ->
+            sizes.add(size(argument.size(), argument.span(), scope, summary));
+        case TypeExpression.Argument argument ->
+            throw new Rejection(
+                Kind.TYPE,
+                argument.span(),
+                "`"
+                    + named.name()
+                    + "` expects "
+                    + (wantsType ? "a type" : "a size in brackets")
+                    + " for its parameter `"
+                    + parameters.get(i)
+                    + "`");
       }
     }
-    Type type = Existentials.open(definition.apply(types, sizes), _ -> summary.anonymous(named.span()));
-    if (summary.lifting != Lifting.UNLIFTED && Types.holds(type, part -> part instanceof Type.Array array && Types.holds(array.row(), row -> Types.lifting(row) != Lifting.UNLIFTED))) {
+    Type type =
+        Existentials.open(definition.apply(types, sizes), _ -> summary.anonymous(named.span()));
+    if (summary.lifting != Lifting.UNLIFTED
+        && Types.holds(
+            type,
+            part ->
+                part instanceof Type.Array array
+                    && Types.holds(array.row(), row -> Types.lifting(row) != Lifting.UNLIFTED))) {
       throw liftedRows(named.span(), summary.lifting);
     }
     return summary.of(type);
   }
 
   private static Rejection liftedRows(Span span, Lifting lifting) {
-    return new Rejection(Kind.TYPE, span, "an array cannot have elements of the " + (lifting == Lifting.LIFTED
-        ? "lifted type `" + TypePrinter.written(span) + "`, which may hold a function"
-        : "size-lifted type `" + TypePrinter.written(span) + "`, whose values may differ in size"));
+    return new Rejection(
+        Kind.TYPE,
+        span,
+        "an array cannot have elements of the "
+            + (lifting == Lifting.LIFTED
+                ? "lifted type `" + TypePrinter.written(span) + "`, which may hold a function"
+                : "size-lifted type `"
+                    + TypePrinter.written(span)
+                    + "`, whose values may differ in size"));
   }
 }

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
+
 /** Questions about types, which see through the variables that inference has solved. */
 final class Types {
   private Types() {}
@@ -21,11 +22,15 @@ final class Types {
   /** The type, or what it is solved to, at its outermost level. */
   static Type resolve(Type type) {
     Type found = type;
-    while (found instanceof Type.Named named && named.symbol() instanceof Binder.TypeVariable variable && variable.solution != null) {
+    while (found instanceof Type.Named named
+        && named.symbol() instanceof Binder.TypeVariable variable
+        && variable.solution != null) {
       found = variable.solution;
     }
     // Shortens the chain for next time.
-    while (type instanceof Type.Named named && named.symbol() instanceof Binder.TypeVariable variable && variable.solution != null) {
+    while (type instanceof Type.Named named
+        && named.symbol() instanceof Binder.TypeVariable variable
+        && variable.solution != null) {
       type = variable.solution;
       variable.solution = found;
     }
@@ -34,14 +39,19 @@ final class Types {
 
   /** The variable that a type still is, if it is one. */
   static Binder.@Nullable TypeVariable unsolved(Type type) {
-    return resolve(type) instanceof Type.Named named && named.symbol() instanceof Binder.TypeVariable variable ? variable : null;
+    return resolve(type) instanceof Type.Named named
+            && named.symbol() instanceof Binder.TypeVariable variable
+        ? variable
+        : null;
   }
 
   static boolean is(Type type, Primitive primitive) {
     return resolve(type) instanceof Type.Scalar scalar && scalar.primitive() == primitive;
   }
 
-  static SortedMap<String, Type> noFields() { return new TreeMap<>(Type.Product.FIELD_ORDER); }
+  static SortedMap<String, Type> noFields() {
+    return new TreeMap<>(Type.Product.FIELD_ORDER);
+  }
 
   /** The types of the values that a value of this type holds. A function holds none. */
   static List<Type> parts(Type type) {
@@ -77,30 +87,40 @@ final class Types {
   /** The type with each size changed that is outside its functions and existentials. */
   static Type mapSizes(Type type, UnaryOperator<Term> change) {
     return switch (resolve(type)) {
-      case Type.Array array -> new Type.Array(change.apply(array.size()), mapSizes(array.row(), change));
-      case Type.Named named -> new Type.Named(named.symbol(), Lists.map(named.types(), argument -> mapSizes(argument, change)), Lists.map(named.sizes(), change));
+      case Type.Array array ->
+          new Type.Array(change.apply(array.size()), mapSizes(array.row(), change));
+      case Type.Named named ->
+          new Type.Named(
+              named.symbol(),
+              Lists.map(named.types(), argument -> mapSizes(argument, change)),
+              Lists.map(named.sizes(), change));
       case Type.Exists exists -> exists;
-      case Type.Scalar _, Type.Function _, Type.Product _, Type.Sum _ -> mapParts(type, part -> mapSizes(part, change));
+      case Type.Scalar _, Type.Function _, Type.Product _, Type.Sum _ ->
+          mapParts(type, part -> mapSizes(part, change));
     };
   }
 
   /** The sizes that {@link #mapSizes} changes, in its order. */
   static List<Term> sizes(Type type) {
     var sizes = new ArrayList<Term>();
-    mapSizes(type, size -> {
-      sizes.add(size);
-      return size;
-    });
+    mapSizes(
+        type,
+        size -> {
+          sizes.add(size);
+          return size;
+        });
     return sizes;
   }
 
   /** The sizes that can be read off a value of the type. */
   static List<Term> dimensions(Type type) {
-    List<Term> own = switch (resolve(type)) {
-      case Type.Array array -> List.of(array.size());
-      case Type.Named named -> named.sizes();
-      case Type.Scalar _, Type.Function _, Type.Product _, Type.Sum _, Type.Exists _ -> List.of();
-    };
+    List<Term> own =
+        switch (resolve(type)) {
+          case Type.Array array -> List.of(array.size());
+          case Type.Named named -> named.sizes();
+          case Type.Scalar _, Type.Function _, Type.Product _, Type.Sum _, Type.Exists _ ->
+              List.of();
+        };
     return Lists.concat(own, Lists.flatMap(parts(type), Types::dimensions));
   }
 
@@ -127,7 +147,8 @@ final class Types {
     return switch (resolve(type)) {
       case Type.Function _ -> Lifting.LIFTED;
       case Type.Exists _ -> Lifting.SIZE_LIFTED;
-      case Type.Named named -> named.symbol() instanceof Binder.TypeName name ? name.lifting : Lifting.UNLIFTED;
+      case Type.Named named ->
+          named.symbol() instanceof Binder.TypeName name ? name.lifting : Lifting.UNLIFTED;
       case Type.Scalar _, Type.Array _, Type.Product _, Type.Sum _ -> Lifting.UNLIFTED;
     };
   }
@@ -142,7 +163,8 @@ final class Types {
   }
 
   static Type.Function withResult(Type.Function function, Type result, Uniqueness fresh) {
-    return new Type.Function(function.name(), function.parameter(), function.consumed(), result, fresh);
+    return new Type.Function(
+        function.name(), function.parameter(), function.consumed(), result, fresh);
   }
 
   /** The arrows of a type, down to a result that is not a function. */
@@ -166,7 +188,13 @@ final class Types {
       return true;
     }
     if (unwrap(type) instanceof Type.Product product) {
-      return product.fields().entrySet().stream().allMatch(field -> covers(field.getValue(), marks.field(field.getKey()), required.field(field.getKey())));
+      return product.fields().entrySet().stream()
+          .allMatch(
+              field ->
+                  covers(
+                      field.getValue(),
+                      marks.field(field.getKey()),
+                      required.field(field.getKey())));
     }
     return unwrap(type) instanceof Type.Scalar;
   }

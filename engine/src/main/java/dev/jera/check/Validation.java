@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.Set;
+
 /** The rules, other than those of consumption, that apply once a definition's types are known. */
 final class Validation {
   private final Definition definition;
@@ -32,7 +33,9 @@ final class Validation {
   private Validation(Definition definition, List<Diagnostic> warnings) {
     this.definition = definition;
     this.warnings = warnings;
-    this.higherOrder = definition.parameters().stream().anyMatch(parameter -> Types.isFunctional(parameter.type()));
+    this.higherOrder =
+        definition.parameters().stream()
+            .anyMatch(parameter -> Types.isFunctional(parameter.type()));
   }
 
   static void check(Definition definition, List<Diagnostic> warnings) {
@@ -65,7 +68,8 @@ final class Validation {
       case Term.Scalar it -> literal(it);
       case Term.Variable it -> variable(it, List.of());
       case Term.Hole it -> needs(it.span(), "this hole", it.type());
-      case Term.Array it when it.elements().isEmpty() -> needs(it.span(), "this empty array", it.type());
+      case Term.Array it when it.elements().isEmpty() ->
+          needs(it.span(), "this empty array", it.type());
       case Term.Constructor it -> {
         it.payload().forEach(this::visit);
         needs(it.span(), "this constructor", it.type());
@@ -102,7 +106,17 @@ final class Validation {
         visit(it.value());
         known.add(it.name());
       }
-      case Term.Text _, Term.Product _, Term.Array _, Term.Range _, Term.Select _, Term.Update _, Term.Negate _, Term.Not _, Term.Assert _, Term.Attributed _ -> Operands.of(term).forEach(this::visit);
+      case Term.Text _,
+          Term.Product _,
+          Term.Array _,
+          Term.Range _,
+          Term.Select _,
+          Term.Update _,
+          Term.Negate _,
+          Term.Not _,
+          Term.Assert _,
+          Term.Attributed _ ->
+          Operands.of(term).forEach(this::visit);
     }
   }
 
@@ -140,7 +154,10 @@ final class Validation {
     visit(match.scrutinee());
     String missing = Coverage.unmatched(Lists.map(match.cases(), Term.Case::pattern));
     if (missing != null) {
-      throw new Rejection(new Diagnostic(Kind.PATTERN, match.scrutinee().span(), "no case matches `" + missing + "`").hint("add a case for it, or end with `case _`"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.PATTERN, match.scrutinee().span(), "no case matches `" + missing + "`")
+              .hint("add a case for it, or end with `case _`"));
     }
     for (Term.Case one : match.cases()) {
       literals(one.pattern());
@@ -151,7 +168,12 @@ final class Validation {
   private static void irrefutable(Pattern pattern) {
     String missing = Coverage.unmatched(List.of(pattern));
     if (missing != null) {
-      throw new Rejection(new Diagnostic(Kind.PATTERN, pattern.span(), "this pattern must match every value, but does not match `" + missing + "`").hint("use `match`"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.PATTERN,
+                  pattern.span(),
+                  "this pattern must match every value, but does not match `" + missing + "`")
+              .hint("use `match`"));
     }
   }
 
@@ -168,20 +190,32 @@ final class Validation {
     for (Term size : use.sizes()) {
       needs(use.span(), "`" + use.symbol() + "`", FreeSymbols.of(size));
     }
-    if (Builtins.isEquality(use.symbol()) && Types.holds(use.types().getFirst(), Type.Array.class::isInstance)) {
-      warnings.add(new Diagnostic(Kind.WARNING, use.span(), "comparing arrays with `" + use.symbol() + "` is deprecated").hint("compare their elements: `and (map2 (==) xs ys)`"));
+    if (Builtins.isEquality(use.symbol())
+        && Types.holds(use.types().getFirst(), Type.Array.class::isInstance)) {
+      warnings.add(
+          new Diagnostic(
+                  Kind.WARNING,
+                  use.span(),
+                  "comparing arrays with `" + use.symbol() + "` is deprecated")
+              .hint("compare their elements: `and (map2 (==) xs ys)`"));
     }
   }
 
-  private void needs(Span span, String subject, Type type) { needs(span, subject, FreeSymbols.of(type)); }
+  private void needs(Span span, String subject, Type type) {
+    needs(span, subject, FreeSymbols.of(type));
+  }
 
   /** The rule of causality: a size must be computed before it is needed. */
   private void needs(Span span, String subject, Set<Symbol> symbols) {
     for (Symbol symbol : symbols) {
       if (symbol instanceof Binder.UnknownSize size && !known.contains(size)) {
-        throw new Rejection(new Diagnostic(Kind.SIZE, span, subject + " needs the size `" + size + "` before it is computed")
-            .note(size.span(), "`" + size + "` is " + size.origin)
-            .hint("compute that first, in a `let` of its own"));
+        throw new Rejection(
+            new Diagnostic(
+                    Kind.SIZE,
+                    span,
+                    subject + " needs the size `" + size + "` before it is computed")
+                .note(size.span(), "`" + size + "` is " + size.origin)
+                .hint("compute that first, in a `let` of its own"));
       }
     }
   }
@@ -191,15 +225,32 @@ final class Validation {
     List<Pattern> parameters = definition.parameters();
     String name = "`" + use.symbol() + "`";
     if (Types.isFunctional(definition.body().type())) {
-      throw new Rejection(new Diagnostic(Kind.TYPE, use.span(), name + " is recursive, so its result must not be or hold a function").hint("give it more parameters instead"));
+      throw new Rejection(
+          new Diagnostic(
+                  Kind.TYPE,
+                  use.span(),
+                  name + " is recursive, so its result must not be or hold a function")
+              .hint("give it more parameters instead"));
     }
     if (higherOrder && arguments.size() < parameters.size()) {
-      throw new Rejection(Kind.TYPE, use.span(), name + " takes a function, so it must be given all " + parameters.size() + " arguments where it uses itself");
+      throw new Rejection(
+          Kind.TYPE,
+          use.span(),
+          name
+              + " takes a function, so it must be given all "
+              + parameters.size()
+              + " arguments where it uses itself");
     }
     for (int i = 0; higherOrder && i < parameters.size(); i++) {
       if (!passesOn(parameters.get(i), arguments.get(i))) {
-        throw new Rejection(new Diagnostic(Kind.TYPE, arguments.get(i).span(), "a recursive call of " + name + " must pass on its function parameters unchanged")
-            .note(parameters.get(i).span(), "the argument must be this parameter"));
+        throw new Rejection(
+            new Diagnostic(
+                    Kind.TYPE,
+                    arguments.get(i).span(),
+                    "a recursive call of "
+                        + name
+                        + " must pass on its function parameters unchanged")
+                .note(parameters.get(i).span(), "the argument must be this parameter"));
       }
     }
   }
@@ -209,9 +260,16 @@ final class Validation {
       return true;
     }
     if (parameter instanceof Pattern.Product product && argument instanceof Term.Product fields) {
-      return product.fields().entrySet().stream().allMatch(field -> passesOn(field.getValue(), Objects.requireNonNull(fields.fields().get(field.getKey()))));
+      return product.fields().entrySet().stream()
+          .allMatch(
+              field ->
+                  passesOn(
+                      field.getValue(),
+                      Objects.requireNonNull(fields.fields().get(field.getKey()))));
     }
-    return parameter instanceof Pattern.Variable variable && argument instanceof Term.Variable use && use.symbol().equals(variable.symbol());
+    return parameter instanceof Pattern.Variable variable
+        && argument instanceof Term.Variable use
+        && use.symbol().equals(variable.symbol());
   }
 
   private static void literals(Pattern pattern) {
@@ -224,14 +282,27 @@ final class Validation {
   /** A literal without a suffix must fit the type that it is inferred to have. */
   private static void literal(Term.Scalar scalar) {
     Primitive type = ((Type.Scalar) scalar.type()).primitive();
-    boolean fits = switch (scalar.literal()) {
-      case Literal.Truth _ -> true;
-      case Literal.Fractional number -> number.suffix() != null || Double.isFinite(scalar.constant().asDouble());
-      case Literal.Whole number -> number.suffix() != null || type.isFloat()
-          || (type.isSigned() ? number.value().bitLength() < type.bits() : number.value().signum() >= 0 && number.value().bitLength() <= type.bits());
-    };
+    boolean fits =
+        switch (scalar.literal()) {
+          case Literal.Truth _ -> true;
+          case Literal.Fractional number ->
+              number.suffix() != null || Double.isFinite(scalar.constant().asDouble());
+          case Literal.Whole number ->
+              number.suffix() != null
+                  || type.isFloat()
+                  || (type.isSigned()
+                      ? number.value().bitLength() < type.bits()
+                      : number.value().signum() >= 0 && number.value().bitLength() <= type.bits());
+        };
     if (!fits) {
-      throw new Rejection(Kind.TYPE, scalar.span(), "the literal `" + TypePrinter.written(scalar.span()) + "` is out of range for `" + type + "`");
+      throw new Rejection(
+          Kind.TYPE,
+          scalar.span(),
+          "the literal `"
+              + TypePrinter.written(scalar.span())
+              + "` is out of range for `"
+              + type
+              + "`");
     }
   }
 }

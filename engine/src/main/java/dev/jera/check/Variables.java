@@ -6,19 +6,28 @@ import dev.jera.typed.Term;
 import dev.jera.typed.Type;
 import dev.jera.util.Lists;
 import java.util.List;
+
 /** Makes the variables of one inference, and keeps its clock. See Note [Births]. */
 final class Variables {
   private int clock;
   private int invented;
 
   /** A moment: what is born from now on is born after it. */
-  int mark() { return clock; }
+  int mark() {
+    return clock;
+  }
 
-  int tick() { return ++clock; }
+  int tick() {
+    return ++clock;
+  }
 
-  Binder.TypeVariable typeVariable(Span span) { return new Binder.TypeVariable(name("t"), span, tick()); }
+  Binder.TypeVariable typeVariable(Span span) {
+    return new Binder.TypeVariable(name("t"), span, tick());
+  }
 
-  Type type(Span span) { return new Type.Named(typeVariable(span)); }
+  Type type(Span span) {
+    return new Type.Named(typeVariable(span));
+  }
 
   Type type(Binder.Shape shape) {
     Binder.TypeVariable variable = typeVariable(shape.span());
@@ -32,9 +41,13 @@ final class Variables {
     return new Type.Named(variable);
   }
 
-  Term size(Span span, String origin) { return Sizes.of(new Binder.SizeVariable(name("d"), span, tick(), origin)); }
+  Term size(Span span, String origin) {
+    return Sizes.of(new Binder.SizeVariable(name("d"), span, tick(), origin));
+  }
 
-  Symbol unknown(Span span, String origin) { return new Binder.UnknownSize(name("k"), span, tick(), origin); }
+  Symbol unknown(Span span, String origin) {
+    return new Binder.UnknownSize(name("k"), span, tick(), origin);
+  }
 
   /** The type with a variable in place of each of the given sizes. */
   Type loosen(List<Symbol> sizes, Type type, Span span, String origin) {
@@ -42,5 +55,7 @@ final class Variables {
   }
 
   /** A name that no program can write. */
-  private String name(String stem) { return stem + "$" + ++invented; }
+  private String name(String stem) {
+    return stem + "$" + ++invented;
+  }
 }

@@ -14,11 +14,11 @@
  * </ol>
  *
  * <p>Note [Births]. Each inference has a clock, and everything that it binds or invents is stamped
- * with its birth. A variable of inference may be solved only in terms of names born before it, since
- * no others are in scope where it stands; solving makes the variables in the solution as old as the
- * one solved. What is born after a mark is what belongs to the construct that took the mark, and
- * must not appear in its type. Unknown sizes are exempt from the first rule, since they are born in
- * arguments that are evaluated before the function; {@code Validation} checks them instead.
+ * with its birth. A variable of inference may be solved only in terms of names born before it,
+ * since no others are in scope where it stands; solving makes the variables in the solution as old
+ * as the one solved. What is born after a mark is what belongs to the construct that took the mark,
+ * and must not appear in its type. Unknown sizes are exempt from the first rule, since they are
+ * born in arguments that are evaluated before the function; {@code Validation} checks them instead.
  *
  * <p>Only an inference in progress changes anything, and the tree that it gives mentions none of
  * its variables. So the checked prelude is shared between threads.

@@ -1,10 +1,12 @@
 package dev.jera.pipeline;
 
+import dev.jera.check.Checker;
 import dev.jera.core.CoreProgram;
 import dev.jera.core.Stage;
 import dev.jera.core.Target;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Source;
+import dev.jera.elaborate.Elaborator;
 import dev.jera.extract.Extraction;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.lower.Linker;
@@ -12,7 +14,7 @@ import dev.jera.lower.grid.GridHost;
 import dev.jera.lower.multicore.MulticoreHost;
 import dev.jera.optimise.Optimiser;
 import dev.jera.ownership.Ownership;
-import dev.jera.runtime.Failure;
+import dev.jera.typed.TypedProgram;
 import java.util.function.Consumer;
 
 /** Every pass, in order. {@code jera dump} knows each by the name that it has here. */
@@ -22,11 +24,9 @@ final class Passes {
   /** From text to a core program that any back end can take. */
   static Runner.Core front(
       Runner runner, Source root, Loader loader, Request request, Consumer<Diagnostic> warnings) {
-    return runner.core(
-        "elaborate",
-        () -> {
-          throw new Failure.Unavailable("the front end is not in the pipeline yet");
-        });
+    TypedProgram typed =
+        runner.run("check", () -> Checker.check(root, loader::read, warnings), Checker::summary);
+    return runner.core("elaborate", () -> Elaborator.run(typed, request.allowUnsafe()));
   }
 
   /** The interpreter is the oracle for the other passes, so it runs before them. */

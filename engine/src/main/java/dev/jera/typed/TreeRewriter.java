@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
+
 /** Copies types and terms. A subclass says what becomes of the symbols in them. */
 public abstract class TreeRewriter {
   /** What a use of a type's name becomes. Its arguments are already rewritten. */
@@ -40,10 +41,18 @@ public abstract class TreeRewriter {
         if (function.name() != null) {
           binds(function.name());
         }
-        yield new Type.Function(function.name(), type(function.parameter()), function.consumed(), type(function.result()), function.fresh());
+        yield new Type.Function(
+            function.name(),
+            type(function.parameter()),
+            function.consumed(),
+            type(function.result()),
+            function.fresh());
       }
-      case Type.Named named -> named(named.types().isEmpty() && named.sizes().isEmpty() ? named
-          : new Type.Named(named.symbol(), types(named.types()), terms(named.sizes())));
+      case Type.Named named ->
+          named(
+              named.types().isEmpty() && named.sizes().isEmpty()
+                  ? named
+                  : new Type.Named(named.symbol(), types(named.types()), terms(named.sizes())));
       case Type.Exists exists -> new Type.Exists(bound(exists.sizes()), type(exists.body()));
     };
   }
@@ -53,7 +62,10 @@ public abstract class TreeRewriter {
     return switch (term) {
       case Term.Scalar it -> scalar(it);
       case Term.Text it -> it;
-      case Term.Variable it -> variable(new Term.Variable(span, it.symbol(), type(it.type()), types(it.types()), terms(it.sizes())));
+      case Term.Variable it ->
+          variable(
+              new Term.Variable(
+                  span, it.symbol(), type(it.type()), types(it.types()), terms(it.sizes())));
       case Term.Hole it -> new Term.Hole(span, type(it.type()));
       case Term.Product it -> {
         var fields = new LinkedHashMap<>(it.fields());
@@ -63,21 +75,63 @@ public abstract class TreeRewriter {
         yield new Term.Product(span, fields, type(it.type()));
       }
       case Term.Array it -> new Term.Array(span, terms(it.elements()), type(it.type()));
-      case Term.Range it -> new Term.Range(span, term(it.first()), optional(it.second()), it.kind(), term(it.end()), type(it.type()));
-      case Term.Constructor it -> new Term.Constructor(span, it.name(), terms(it.payload()), type(it.type()));
-      case Term.Select it -> new Term.Select(span, term(it.target()), selector(it.selector()), type(it.type()));
-      case Term.Update it -> new Term.Update(span, term(it.target()), Lists.map(it.path(), this::selector), term(it.value()), type(it.type()));
-      case Term.Apply it -> new Term.Apply(span, term(it.function()), terms(it.arguments()), it.infix(), type(it.type()));
+      case Term.Range it ->
+          new Term.Range(
+              span,
+              term(it.first()),
+              optional(it.second()),
+              it.kind(),
+              term(it.end()),
+              type(it.type()));
+      case Term.Constructor it ->
+          new Term.Constructor(span, it.name(), terms(it.payload()), type(it.type()));
+      case Term.Select it ->
+          new Term.Select(span, term(it.target()), selector(it.selector()), type(it.type()));
+      case Term.Update it ->
+          new Term.Update(
+              span,
+              term(it.target()),
+              Lists.map(it.path(), this::selector),
+              term(it.value()),
+              type(it.type()));
+      case Term.Apply it ->
+          new Term.Apply(
+              span, term(it.function()), terms(it.arguments()), it.infix(), type(it.type()));
       case Term.Negate it -> new Term.Negate(span, term(it.operand()), type(it.type()));
       case Term.Not it -> new Term.Not(span, term(it.operand()), type(it.type()));
-      case Term.Lambda it -> new Term.Lambda(span, patterns(it.parameters()), term(it.body()), it.fresh(), type(it.type()));
+      case Term.Lambda it ->
+          new Term.Lambda(
+              span, patterns(it.parameters()), term(it.body()), it.fresh(), type(it.type()));
       case Term.Coerce it -> new Term.Coerce(span, term(it.value()), type(it.type()));
-      case Term.If it -> new Term.If(span, term(it.condition()), term(it.whenTrue()), term(it.whenFalse()), type(it.type()));
-      case Term.Let it -> new Term.Let(span, Lists.map(it.bindings(), this::binding), term(it.body()), type(it.type()));
-      case Term.Loop it -> new Term.Loop(span, bound(it.sizes()), pattern(it.pattern()), term(it.initial()), form(it.form()), term(it.body()), type(it.type()));
-      case Term.Match it -> new Term.Match(span, term(it.scrutinee()), Lists.map(it.cases(), one -> new Term.Case(pattern(one.pattern()), term(one.body()))), type(it.type()));
-      case Term.Assert it -> new Term.Assert(span, term(it.condition()), term(it.body()), type(it.type()));
-      case Term.Attributed it -> new Term.Attributed(span, it.attribute(), term(it.body()), type(it.type()));
+      case Term.If it ->
+          new Term.If(
+              span,
+              term(it.condition()),
+              term(it.whenTrue()),
+              term(it.whenFalse()),
+              type(it.type()));
+      case Term.Let it ->
+          new Term.Let(
+              span, Lists.map(it.bindings(), this::binding), term(it.body()), type(it.type()));
+      case Term.Loop it ->
+          new Term.Loop(
+              span,
+              bound(it.sizes()),
+              pattern(it.pattern()),
+              term(it.initial()),
+              form(it.form()),
+              term(it.body()),
+              type(it.type()));
+      case Term.Match it ->
+          new Term.Match(
+              span,
+              term(it.scrutinee()),
+              Lists.map(it.cases(), one -> new Term.Case(pattern(one.pattern()), term(one.body()))),
+              type(it.type()));
+      case Term.Assert it ->
+          new Term.Assert(span, term(it.condition()), term(it.body()), type(it.type()));
+      case Term.Attributed it ->
+          new Term.Attributed(span, it.attribute(), term(it.body()), type(it.type()));
       case Term.Measure it -> new Term.Measure(term(it.value()), bound(it.sizes()));
       case Term.Remember it -> {
         binds(it.name());
@@ -89,12 +143,21 @@ public abstract class TreeRewriter {
   /** A copy of a definition, under the given symbol. */
   public Definition definition(Symbol symbol, Definition it) {
     binds(symbol);
-    return new Definition(symbol, it.attributes(), bound(it.typeParameters()), bound(it.sizeParameters()), patterns(it.parameters()), term(it.body()), it.fresh(), type(it.type()));
+    return new Definition(
+        symbol,
+        it.attributes(),
+        bound(it.typeParameters()),
+        bound(it.sizeParameters()),
+        patterns(it.parameters()),
+        term(it.body()),
+        it.fresh(),
+        type(it.type()));
   }
 
   private Binding binding(Binding binding) {
     return switch (binding) {
-      case Binding.Value it -> new Binding.Value(bound(it.sizes()), pattern(it.pattern()), term(it.value()));
+      case Binding.Value it ->
+          new Binding.Value(bound(it.sizes()), pattern(it.pattern()), term(it.value()));
       case Definition it -> definition(it.symbol(), it);
     };
   }
@@ -115,7 +178,8 @@ public abstract class TreeRewriter {
         }
         yield new Pattern.Product(span, fields, type(it.type()));
       }
-      case Pattern.Constructor it -> new Pattern.Constructor(span, it.name(), patterns(it.payload()), type(it.type()));
+      case Pattern.Constructor it ->
+          new Pattern.Constructor(span, it.name(), patterns(it.payload()), type(it.type()));
     };
   }
 
@@ -133,19 +197,24 @@ public abstract class TreeRewriter {
   private Selector selector(Selector selector) {
     return switch (selector) {
       case Selector.Field field -> field;
-      case Selector.Index index -> new Selector.Index(Lists.map(index.subscripts(), this::subscript));
+      case Selector.Index index ->
+          new Selector.Index(Lists.map(index.subscripts(), this::subscript));
     };
   }
 
   private Selector.Subscript subscript(Selector.Subscript subscript) {
     return switch (subscript) {
       case Selector.At at -> new Selector.At(term(at.index()));
-      case Selector.Slice slice -> new Selector.Slice(optional(slice.start()), optional(slice.end()), optional(slice.stride()));
+      case Selector.Slice slice ->
+          new Selector.Slice(
+              optional(slice.start()), optional(slice.end()), optional(slice.stride()));
     };
   }
 
   private Term.Scalar scalar(Term.Scalar scalar) {
-    return scalar.type() instanceof Type.Scalar ? scalar : new Term.Scalar(scalar.span(), scalar.literal(), type(scalar.type()));
+    return scalar.type() instanceof Type.Scalar
+        ? scalar
+        : new Term.Scalar(scalar.span(), scalar.literal(), type(scalar.type()));
   }
 
   private @Nullable Term optional(@Nullable Term term) {
