@@ -9,6 +9,7 @@ import dev.jera.diagnostic.Source;
 import dev.jera.elaborate.Elaborator;
 import dev.jera.extract.Extraction;
 import dev.jera.imp.ImperativeProgram;
+import dev.jera.loops.Loops;
 import dev.jera.lower.Linker;
 import dev.jera.lower.grid.GridHost;
 import dev.jera.lower.multicore.MulticoreHost;
@@ -45,6 +46,7 @@ final class Passes {
             program ->
                 Linker.lower(
                     program, target, target.isGrid() ? new GridHost() : new MulticoreHost()))
+        .then("tidy", Loops::tidy)
         .program();
   }
 }

@@ -5,6 +5,7 @@ import dev.jera.imp.Local;
 import dev.jera.imp.Slot;
 import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.execute.BoxCode;
+import dev.jera.loops.Loops;
 import dev.jera.util.Lists;
 import java.util.List;
 import java.util.Optional;
@@ -24,6 +25,7 @@ public record KernelSource(Linkage linkage, Code.Launch launch, List<Slot> param
   /** The same for another body, which takes no more from the host. */
   public BoxCode scalar(List<Code> body, Foreign foreign) {
     String name = launch.kernel().name();
+    List<Code> prepared = Loops.forScalarCode(body);
     return Split.emit(
             linkage,
             foreign,
@@ -31,7 +33,7 @@ public record KernelSource(Linkage linkage, Code.Launch launch, List<Slot> param
             () -> linkage.assembly().method(name, BoxCode.class),
             emitter -> {
               receive(emitter);
-              emitter.block(body);
+              emitter.block(prepared);
             })
         .load();
   }

@@ -1,7 +1,6 @@
 package dev.jera.jit.emit;
 
 import static dev.jera.jit.bytecode.Expression.call;
-import static dev.jera.jit.bytecode.Expression.of;
 
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.execute.Intrinsics;
@@ -45,8 +44,8 @@ public final class Operations {
       case XOR -> a.xor(b);
       case NOT ->
           type == Primitive.BOOL
-              ? a.xor(of(true))
-              : wrap(type, a.xor(isLong(type) ? of(-1L) : of(-1)));
+              ? a.xor(Expression.of(true))
+              : wrap(type, a.xor(isLong(type) ? Expression.of(-1L) : Expression.of(-1)));
       case SHIFT_LEFT -> wrap(type, a.shiftLeft(b.cast(int.class)));
       case SHIFT_RIGHT ->
           type.isSigned()
@@ -55,14 +54,20 @@ public final class Operations {
       case POPULATION_COUNT -> call(box(type), "bitCount", ownBits(type, a));
       case LEADING_ZEROS ->
           call(box(type), "numberOfLeadingZeros", ownBits(type, a))
-              .minus(of(Math.max(0, Integer.SIZE - type.bits())));
+              .minus(Expression.of(Math.max(0, Integer.SIZE - type.bits())));
       case TRAILING_ZEROS ->
-          call(box(type), "numberOfTrailingZeros", isNarrow(type) ? a.or(of(1 << type.bits())) : a);
+          call(
+              box(type),
+              "numberOfTrailingZeros",
+              isNarrow(type) ? a.or(Expression.of(1 << type.bits())) : a);
       case EQUAL -> a.equalTo(b);
       case NOT_EQUAL -> a.equalTo(b).not();
-      case LESS -> usesSignBit(type) ? compareUnsigned(type, a, b).lessThan(of(0)) : a.lessThan(b);
+      case LESS ->
+          usesSignBit(type)
+              ? compareUnsigned(type, a, b).lessThan(Expression.of(0))
+              : a.lessThan(b);
       case LESS_OR_EQUAL ->
-          usesSignBit(type) ? compareUnsigned(type, a, b).atMost(of(0)) : a.atMost(b);
+          usesSignBit(type) ? compareUnsigned(type, a, b).atMost(Expression.of(0)) : a.atMost(b);
       case SELECT -> a.select(b, operands.getLast());
       case CONVERT -> convert(type, result, a);
       case REINTERPRET -> Scalars.fromBits(result, Scalars.toBits(type, a));
@@ -123,7 +128,7 @@ public final class Operations {
       return call(Math.class, type.isSigned() ? "multiplyHigh" : "unsignedMultiplyHigh", a, b);
     }
     Expression product = Scalars.toWord(type, a).times(Scalars.toWord(type, b));
-    return Scalars.fromBits(type, product.shiftRight(of(type.bits())));
+    return Scalars.fromBits(type, product.shiftRight(Expression.of(type.bits())));
   }
 
   private static Expression convert(Primitive from, Primitive to, Expression value) {
@@ -139,7 +144,7 @@ public final class Operations {
           to, call(Float.class, "floatToFloat16", convert(from, Primitive.F32, value)));
     }
     if (to == Primitive.BOOL) {
-      return value.equalTo(of(0).cast(value.type())).not();
+      return value.equalTo(Expression.of(0).cast(value.type())).not();
     }
     if (to.isFloat()) {
       return toFloat(from, to, value);
@@ -172,7 +177,7 @@ public final class Operations {
 
   /** The value without copies of its sign. */
   private static Expression ownBits(Primitive type, Expression value) {
-    return isNarrow(type) ? value.and(of((1 << type.bits()) - 1)) : value;
+    return isNarrow(type) ? value.and(Expression.of((1 << type.bits()) - 1)) : value;
   }
 
   private static Class<?> box(Primitive type) {

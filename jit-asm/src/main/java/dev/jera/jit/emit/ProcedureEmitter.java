@@ -6,6 +6,7 @@ import dev.jera.imp.Usage;
 import dev.jera.jit.bytecode.Assembly;
 import dev.jera.jit.bytecode.Variable;
 import dev.jera.jit.execute.Routine;
+import dev.jera.loops.Loops;
 import java.util.List;
 
 /**
@@ -21,13 +22,15 @@ public final class ProcedureEmitter {
         .declare(
             procedure.name(),
             Routine.class,
-            methods ->
-                Split.emit(
-                    linkage,
-                    Foreign.NONE,
-                    procedure.name(),
-                    methods,
-                    emitter -> emit(emitter, procedure)));
+            methods -> {
+              Procedure prepared = Loops.forScalarCode(procedure);
+              return Split.emit(
+                  linkage,
+                  Foreign.NONE,
+                  procedure.name(),
+                  methods,
+                  emitter -> emit(emitter, prepared));
+            });
   }
 
   /** About how much stack one call takes while it is interpreted, which is when it takes most. */

@@ -1,7 +1,5 @@
 package dev.jera.jit.emit;
 
-import static dev.jera.jit.bytecode.Expression.of;
-
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
@@ -11,6 +9,7 @@ import dev.jera.imp.Usage;
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.bytecode.Variable;
+import dev.jera.loops.Nests;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
@@ -24,6 +23,9 @@ public final class ScalarEmitter {
 
   /** No address has other bits. Saying so lets HotSpot drop most of a segment's bounds checks. */
   private static final long ADDRESS_BITS = (1L << 60) - 1;
+
+  /** So few that even a nest of such loops ends soon. */
+  private static final long TURNS_WITHOUT_POLL = 32;
 
   private final Split split;
   private final MethodBuilder<?> method;
@@ -56,7 +58,9 @@ public final class ScalarEmitter {
 
   /** Where an element is, as an offset into {@link dev.jera.jit.execute.Memory#ALL}. */
   public Expression address(Pointer pointer, Expression index) {
-    return read(pointer).and(of(ADDRESS_BITS)).plus(Scalars.offset(pointer.element(), index));
+    return read(pointer)
+        .and(Expression.of(ADDRESS_BITS))
+        .plus(Scalars.offset(pointer.element(), index));
   }
 
   /** Lets the call be interrupted here. Every loop that can run for long needs it. */
@@ -78,7 +82,7 @@ public final class ScalarEmitter {
       case Term.Query query ->
           switch (query) {
             case WORKER -> strand().field("worker");
-            case WORKERS -> of((long) split.linkage().workers());
+            case WORKERS -> Expression.of((long) split.linkage().workers());
             case THREAD, BLOCK -> throw new IllegalArgumentException(query + " outside a grid");
           };
     };
@@ -125,7 +129,7 @@ public final class ScalarEmitter {
       case Code.Serial serial -> block(serial.body());
       case Code.Check check -> services.check(check);
       case Code.Allocate allocate -> services.allocate(allocate);
-      case Code.Table table -> write(table.target(), of(split.linkage().table(table)));
+      case Code.Table table -> write(table.target(), Expression.of(split.linkage().table(table)));
       case Code.Mark mark -> write(mark.target(), services.blocks().invoke("mark"));
       case Code.Release release -> services.release(release);
       case Code.Call call -> services.call(call);
@@ -168,7 +172,10 @@ public final class ScalarEmitter {
     }
     Expression offset = Scalars.offset(type, index);
     return Scalars.fromBits(
-        type, strand().field("session").invoke("load", read(pointer), offset, of(type.bytes())));
+        type,
+        strand()
+            .field("session")
+            .invoke("load", read(pointer), offset, Expression.of(type.bytes())));
   }
 
   private void store(Pointer pointer, Expression index, Expression value) {
@@ -179,7 +186,9 @@ public final class ScalarEmitter {
       Expression offset = Scalars.offset(type, index);
       Expression bits = Scalars.toWord(type, value);
       method.run(
-          strand().field("session").invoke("store", read(pointer), offset, of(type.bytes()), bits));
+          strand()
+              .field("session")
+              .invoke("store", read(pointer), offset, Expression.of(type.bytes()), bits));
     }
   }
 
@@ -197,6 +206,10 @@ public final class ScalarEmitter {
    * which HotSpot unrolls best, and polls between them.
    */
   private void count(Code.For loop) {
+    if (Nests.turns(loop) <= TURNS_WITHOUT_POLL) {
+      strip(loop, term(loop.from()), Expression.of((int) Nests.turns(loop)));
+      return;
+    }
     Variable next = method.let(term(loop.from()));
     Variable end = method.let(term(loop.to()));
     boolean innermost =
@@ -206,31 +219,32 @@ public final class ScalarEmitter {
         next.lessThan(end),
         () -> {
           if (innermost) {
-            strip(loop, next, end);
+            Variable turns = method.let(stripLength(end.minus(next)));
+            strip(loop, next, turns);
+            method.set(next, next.plus(turns.cast(long.class)));
           } else {
             write(loop.index(), next);
             block(loop.body());
-            method.set(next, next.plus(of(1L)));
+            method.set(next, next.plus(Expression.of(1L)));
           }
           poll();
         });
   }
 
-  private void strip(Code.For loop, Variable next, Variable end) {
-    Expression most = of(TURNS_BETWEEN_POLLS);
-    Variable turns =
-        method.let(
-            Operations.apply(
-                    Operator.MIN, Primitive.U64, Primitive.U64, List.of(end.minus(next), most))
-                .cast(int.class));
-    Variable turn = method.let(of(0));
+  /** The number of turns that are left is unsigned. */
+  private static Expression stripLength(Expression left) {
+    List<Expression> operands = List.of(left, Expression.of(TURNS_BETWEEN_POLLS));
+    return Operations.apply(Operator.MIN, Primitive.U64, Primitive.U64, operands).cast(int.class);
+  }
+
+  private void strip(Code.For loop, Expression first, Expression turns) {
+    Variable turn = method.let(Expression.of(0));
     method.repeatWhile(
         turn.lessThan(turns),
         () -> {
-          write(loop.index(), next.plus(turn.cast(long.class)));
+          write(loop.index(), first.plus(turn.cast(long.class)));
           block(loop.body());
-          method.set(turn, turn.plus(of(1)));
+          method.set(turn, turn.plus(Expression.of(1)));
         });
-    method.set(next, next.plus(turns.cast(long.class)));
   }
 }

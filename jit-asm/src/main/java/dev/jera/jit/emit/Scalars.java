@@ -1,7 +1,6 @@
 package dev.jera.jit.emit;
 
 import static dev.jera.jit.bytecode.Expression.call;
-import static dev.jera.jit.bytecode.Expression.of;
 
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.execute.Memory;
@@ -26,21 +25,21 @@ public final class Scalars {
 
   public static Expression literal(Constant constant) {
     return switch (constant.type()) {
-      case BOOL -> of(constant.bits() != 0);
-      case I8, I16, I32, U8, U16, U32, F16 -> of((int) constant.bits());
-      case I64, U64 -> of(constant.bits());
-      case F32 -> of(Float.intBitsToFloat((int) constant.bits()));
-      case F64 -> of(constant.asDouble());
+      case BOOL -> Expression.of(constant.bits() != 0);
+      case I8, I16, I32, U8, U16, U32, F16 -> Expression.of((int) constant.bits());
+      case I64, U64 -> Expression.of(constant.bits());
+      case F32 -> Expression.of(Float.intBitsToFloat((int) constant.bits()));
+      case F64 -> Expression.of(constant.asDouble());
     };
   }
 
   /** The value that has the low bits of an {@code int} or a {@code long}. */
   public static Expression fromBits(Primitive type, Expression bits) {
     return switch (type) {
-      case BOOL -> bits.cast(int.class).and(of(1)).cast(boolean.class);
+      case BOOL -> bits.cast(int.class).and(Expression.of(1)).cast(boolean.class);
       case I8 -> bits.cast(byte.class).cast(int.class);
       case I16 -> bits.cast(short.class).cast(int.class);
-      case U8 -> bits.cast(int.class).and(of(0xff));
+      case U8 -> bits.cast(int.class).and(Expression.of(0xff));
       case U16, F16 -> bits.cast(char.class).cast(int.class);
       case I32, U32 -> bits.cast(int.class);
       case I64, U64 -> bits.cast(long.class);
@@ -61,14 +60,16 @@ public final class Scalars {
 
   public static Expression toWord(Primitive type, Expression value) {
     Expression word = toBits(type, value).cast(long.class);
-    return type == Primitive.U32 || type == Primitive.F32 ? word.and(of(0xffff_ffffL)) : word;
+    return type == Primitive.U32 || type == Primitive.F32
+        ? word.and(Expression.of(0xffff_ffffL))
+        : word;
   }
 
   /** The distance in bytes of the element at an index. */
   public static Expression offset(Primitive type, Expression index) {
     return type.bytes() == 1
         ? index
-        : index.shiftLeft(of(Integer.numberOfTrailingZeros(type.bytes())));
+        : index.shiftLeft(Expression.of(Integer.numberOfTrailingZeros(type.bytes())));
   }
 
   public static Expression load(Primitive type, Expression address) {

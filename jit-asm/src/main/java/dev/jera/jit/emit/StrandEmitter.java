@@ -1,7 +1,5 @@
 package dev.jera.jit.emit;
 
-import static dev.jera.jit.bytecode.Expression.of;
-
 import dev.jera.diagnostic.Fault;
 import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
@@ -45,14 +43,14 @@ final class StrandEmitter {
           method.at(check.fault().span());
           send(List.of(), check.values());
           Expression fault = method.constant(Fault.class, check.fault());
-          Expression count = of(check.values().size());
+          Expression count = Expression.of(check.values().size());
           method.raise(
               Expression.call(Intrinsics.class, "failure", fault, emitter.strand(), count));
         });
   }
 
   void allocate(Code.Allocate allocate) {
-    Expression bytes = of((long) allocate.target().element().bytes());
+    Expression bytes = Expression.of((long) allocate.target().element().bytes());
     for (Term size : allocate.shape()) {
       bytes = Expression.call(Blocks.class, "times", bytes, emitter.term(size));
     }
@@ -65,7 +63,7 @@ final class StrandEmitter {
   }
 
   void releaseExceptWords(Expression mark, int count) {
-    emitter.method().run(blocks().invoke("release", mark, words(), of(count)));
+    emitter.method().run(blocks().invoke("release", mark, words(), Expression.of(count)));
   }
 
   void call(Code.Call call) {
@@ -75,7 +73,7 @@ final class StrandEmitter {
     MethodBuilder<?> method = emitter.method();
     Expression strand = emitter.strand();
     Expression procedure = split.linkage().procedure(call.procedure());
-    Expression frameBytes = of(split.linkage().frameBytes(call.procedure()));
+    Expression frameBytes = Expression.of(split.linkage().frameBytes(call.procedure()));
     send(call.arguments(), List.of());
     method.branch(
         strand.invoke("enter", frameBytes),
@@ -107,7 +105,7 @@ final class StrandEmitter {
       steps.add(put(steps.size(), weight, part -> Scalars.toWord(term.type(), part.term(term))));
     }
     if (!steps.isEmpty()) {
-      emitter.method().run(emitter.strand().invoke("reserve", of(steps.size())));
+      emitter.method().run(emitter.strand().invoke("reserve", Expression.of(steps.size())));
       split.sequence(emitter, steps);
     }
   }
@@ -121,7 +119,7 @@ final class StrandEmitter {
             new Step(
                 Weights.TRANSFER,
                 part -> {
-                  Expression word = words.apply(part).element(of(i));
+                  Expression word = words.apply(part).element(Expression.of(i));
                   part.write(slots.get(i), Scalars.fromBits(Homes.type(slots.get(i)), word));
                 }));
   }
@@ -129,6 +127,8 @@ final class StrandEmitter {
   private static Step put(int position, long weight, Function<ScalarEmitter, Expression> word) {
     return new Step(
         Weights.TRANSFER + weight,
-        part -> part.method().setElement(part.services().words(), of(position), word.apply(part)));
+        part ->
+            part.method()
+                .setElement(part.services().words(), Expression.of(position), word.apply(part)));
   }
 }

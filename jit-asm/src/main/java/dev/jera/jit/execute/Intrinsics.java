@@ -10,23 +10,19 @@ public final class Intrinsics {
   private Intrinsics() {}
 
   public static float min(float a, float b) {
-    float least = Math.min(a, b);
-    return Float.isNaN(least) ? (Float.isNaN(a) ? b : a) : least;
+    return b < a || Float.isNaN(a) ? b : a;
   }
 
   public static double min(double a, double b) {
-    double least = Math.min(a, b);
-    return Double.isNaN(least) ? (Double.isNaN(a) ? b : a) : least;
+    return b < a || Double.isNaN(a) ? b : a;
   }
 
   public static float max(float a, float b) {
-    float greatest = Math.max(a, b);
-    return Float.isNaN(greatest) ? (Float.isNaN(a) ? b : a) : greatest;
+    return a < b || Float.isNaN(a) ? b : a;
   }
 
   public static double max(double a, double b) {
-    double greatest = Math.max(a, b);
-    return Double.isNaN(greatest) ? (Double.isNaN(a) ? b : a) : greatest;
+    return a < b || Double.isNaN(a) ? b : a;
   }
 
   public static int minUnsigned(int a, int b) {

@@ -103,6 +103,7 @@ public final class Strand {
   }
 
   /** One turn of a wait for another strand, which may itself be waiting for a core. */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   public void pause() {
     poll();
     if (cutoff.isSet()) {

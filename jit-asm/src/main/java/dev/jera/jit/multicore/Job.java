@@ -37,18 +37,23 @@ final class Job {
   private final AtomicInteger helping = new AtomicInteger();
   private volatile boolean ownerIsParked;
 
-  /** What is to be run. If it is ordered, boxes begin strictly by number. */
-  record Work(BoxCode code, long[] arguments, Boxes boxes, boolean ordered) {}
-
-  Job(Strand launcher, Device device, Work work, int threads) {
+  /** If the job is ordered, its boxes begin strictly by number. */
+  Job(
+      Strand launcher,
+      Device device,
+      BoxCode code,
+      long[] arguments,
+      Boxes boxes,
+      int threads,
+      boolean ordered) {
     this.launcher = launcher;
     this.device = device;
-    this.code = work.code();
-    this.arguments = work.arguments();
-    this.boxes = work.boxes();
+    this.code = code;
+    this.arguments = arguments;
+    this.boxes = boxes;
     this.count = boxes.count();
-    this.threads = (int) Math.min(threads, count);
-    this.shares = work.ordered() ? 1 : this.threads;
+    this.threads = threads;
+    this.shares = ordered ? 1 : threads;
     this.taken = new AtomicLongArray(APART * shares);
   }
 

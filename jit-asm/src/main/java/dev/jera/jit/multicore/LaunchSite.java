@@ -77,8 +77,7 @@ final class LaunchSite implements Routine {
       long[] sizes = Arrays.copyOfRange(words, parameters, parameters + rank);
       Boxes boxes = cut(sizes, code, expected);
       threads = (int) Math.min(settings.threads(), boxes.count());
-      new Job(strand, device, new Job.Work(code, arguments, boxes, ordered), threads)
-          .run(Workers.SHARED);
+      new Job(strand, device, code, arguments, boxes, threads, ordered).run(Workers.SHARED);
     }
     long nanos = System.nanoTime() - start;
     learn(nanos, threads, work);
@@ -95,7 +94,7 @@ final class LaunchSite implements Routine {
 
   /** The cost of sharing is taken off, or a kernel that was shared once would stay so. */
   private void learn(long nanos, int threads, long work) {
-    double alone = Math.max(nanos, threads * (nanos - WORTH_SHARING_NANOS / 4));
+    double alone = Math.max((double) nanos, threads * (nanos - WORTH_SHARING_NANOS / 4));
     nanosPerWork = (float) (0.5 * nanosPerWork + 0.5 * alone / (double) work);
   }
 }

@@ -3,6 +3,7 @@ package dev.jera.jit.multicore;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.jera.core.Target;
 import dev.jera.imp.Code;
+import dev.jera.imp.CodePrinter;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.imp.Slot;
 import dev.jera.jit.emit.KernelSource;
@@ -11,6 +12,7 @@ import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.host.HostProgram;
 import dev.jera.jit.host.Kernels;
+import dev.jera.loops.Loops;
 import dev.jera.runtime.Executable;
 import dev.jera.runtime.Provider;
 import dev.jera.runtime.Settings;
@@ -50,11 +52,15 @@ public final class MulticoreProvider implements Provider {
     @Override
     public SequencedMap<String, Supplier<String>> stages(ImperativeProgram program) {
       var memory = new HostMemory(settings.memoryLimit());
+
       var stages = new LinkedHashMap<String, Supplier<String>>();
-      stages.put("kernels", () -> KernelVersions.report(program));
+      stages.put("split", () -> CodePrinter.print(Loops.split(program)));
+      stages.put("kernels", () -> KernelVersions.report(Loops.split(program)));
       stages.put(
           "bytecode",
-          () -> HostProgram.disassemble(program, memory, new Sites(memory, settings, true)));
+          () ->
+              HostProgram.disassemble(
+                  Loops.split(program), memory, new Sites(memory, settings, true)));
       return stages;
     }
   }

@@ -50,13 +50,13 @@ final class Pool {
       return (int) (last / NativeHeap.ALIGNMENT);
     }
     int doublings = Long.numberOfLeadingZeros(SMALL) - Long.numberOfLeadingZeros(last);
-    return 4 * doublings + (int) (last / NativeHeap.ALIGNMENT >> doublings);
+    return 4 * doublings + (int) ((last / NativeHeap.ALIGNMENT) >> doublings);
   }
 
   static long capacity(int sizeClass) {
     return sizeClass < 4
         ? (sizeClass + 1) * NativeHeap.ALIGNMENT
-        : (sizeClass % 4 + 5) * NativeHeap.ALIGNMENT << (sizeClass / 4 - 1);
+        : ((sizeClass % 4 + 5) * NativeHeap.ALIGNMENT) << (sizeClass / 4 - 1);
   }
 
   /**

@@ -9,6 +9,7 @@ final class Spinner {
   private int spins;
 
   /** Waits a moment, or says that it is time to park. */
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the yield.
   boolean spin() {
     if (spins == 0) {
       deadline = System.nanoTime() + PATIENCE_NANOS;

@@ -2,6 +2,7 @@ package dev.jera.jit.multicore;
 
 import dev.jera.util.Lists;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -44,7 +45,7 @@ final class Workers {
   }
 
   private @Nullable Job needy() {
-    for (Job job : jobs.get()) {
+    for (Job job : Objects.requireNonNull(jobs.get())) {
       if (job.helpersWanted() > 0) {
         return job;
       }

@@ -1,0 +1,56 @@
+package dev.jera.loops;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
+import java.util.List;
+
+/** Questions about the loops in some code. */
+public final class Nests {
+  /** A loop of no more turns is a window or a small vector, and part of the loop around it. */
+  static final int SHORT = 32;
+
+  private Nests() {}
+
+  /** How often a loop with literal bounds turns; for any other, the largest {@code long}. */
+  public static long turns(Code.For loop) {
+    long from = Parts.number(loop.from()).orElse(-1);
+    long to = Parts.number(loop.to()).orElse(-1);
+    return from < 0 || to < 0 ? Long.MAX_VALUE : Math.max(0, to - from);
+  }
+
+  /** Whether every counting loop in the block is short. */
+  static boolean isLeaf(List<Code> block) {
+    return !Usage.contains(block, code -> code instanceof Code.For loop && turns(loop) > SHORT);
+  }
+
+  static boolean launches(List<Code> block) {
+    return Usage.contains(
+        block, code -> code instanceof Code.Launch || code instanceof Code.GridLaunch);
+  }
+
+  /** A bound on the statements that the block has once its tiny loops are unrolled. */
+  static double unrolledSize(List<Code> block, int mostTurns) {
+    var counter =
+        new CodeWalker() {
+          double size;
+          double copies = 1;
+
+          @Override
+          public void code(Code code) {
+            double outer = copies;
+            size += copies;
+            // Bounds that are not literals yet may become so as the loop around is unrolled.
+            copies *= code instanceof Code.For loop ? Math.min(turns(loop), mostTurns) : 1;
+            super.code(code);
+            copies = outer;
+          }
+
+          @Override
+          public void term(Term term) {}
+        };
+    counter.block(block);
+    return counter.size;
+  }
+}

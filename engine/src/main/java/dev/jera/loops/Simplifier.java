@@ -1,0 +1,179 @@
+package dev.jera.loops;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.imp.Procedure;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.imp.Term.Apply;
+import dev.jera.imp.Term.Literal;
+import dev.jera.imp.Terms;
+import dev.jera.imp.Usage;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Propagates copies and constants, shares common subexpressions, drops the checks and branches that
+ * the facts decide, and unrolls tiny loops. The assignments that it makes useless stay.
+ */
+final class Simplifier extends Reasoner {
+  private static final int MOST_UNROLLED_TURNS = 4;
+  private static final int MOST_UNROLLED_STATEMENTS = 96;
+
+  private final Rules rules = new Rules(facts);
+
+  /** The literal or stable local that each local now equals. */
+  private final Map<Local, Term> values = new HashMap<>();
+
+  private Map<Term, Local> computed = new HashMap<>();
+
+  /** What the kernel at hand assigns. */
+  private Set<Slot> inKernel = Set.of();
+
+  private Simplifier(Census census) {
+    super(census);
+  }
+
+  static Procedure run(Procedure procedure) {
+    return procedure.withBody(new Simplifier(Census.of(procedure)).block(procedure.body()));
+  }
+
+  @Override
+  public Term term(Term term) {
+    Term simple =
+        switch (term) {
+          case Local local -> revealed(values.getOrDefault(local, local));
+          case Apply _ -> shared(rules.simplify((Apply) super.term(term)));
+          case Term.Load _, Literal _, Term.Query _ -> super.term(term);
+        };
+    return simple.type() != Primitive.BOOL
+        ? simple
+        : facts.assumed(simple).map(holds -> holds ? Terms.TRUE : Terms.FALSE).orElse(simple);
+  }
+
+  @Override
+  public void code(Code code) {
+    boolean tracked =
+        code instanceof Code.Assign
+            || code instanceof Code.If
+            || code instanceof Code.For
+            || code instanceof Code.Store
+            || code instanceof Code.Check;
+    super.code(code);
+    if (!tracked) {
+      forget(code);
+    }
+  }
+
+  @Override
+  protected void assign(Code.Assign assign) {
+    Local target = assign.target();
+    Term value = assign.value();
+    if (value.equals(target)) {
+      return;
+    }
+    super.assign(assign);
+    boolean stable = facts.isStable(value);
+    boolean isCopy = stable && (value instanceof Literal || value instanceof Local);
+    facts.put(values, target, isCopy ? value : null);
+    if (stable && value instanceof Apply && census.isSingle(target)) {
+      facts.put(computed, value, target);
+    }
+  }
+
+  @Override
+  protected void check(Code.Check check) {
+    if (!check.condition().equals(Terms.TRUE)) {
+      super.check(check);
+    }
+  }
+
+  @Override
+  protected void branch(Term condition, Code.If branch) {
+    if (condition instanceof Literal) {
+      (condition.equals(Terms.TRUE) ? branch.then() : branch.otherwise()).forEach(this::code);
+    } else {
+      super.branch(condition, branch);
+      forget(branch);
+    }
+  }
+
+  @Override
+  protected void loop(Code.For loop) {
+    if (facts.proves(loop.to(), 0, loop.from())) {
+      return;
+    }
+    long turns = Nests.turns(loop);
+    if (turns > MOST_UNROLLED_TURNS || !isSmall(loop, turns)) {
+      super.loop(loop);
+      return;
+    }
+    for (int turn = 0; turn < turns; turn++) {
+      Code.For copy = Copier.copy(census, loop);
+      code(new Code.Assign(copy.index(), Terms.add(loop.from(), Terms.literal(turn))));
+      copy.body().forEach(this::unrolled);
+    }
+  }
+
+  @Override
+  protected List<Code> kernel(List<Code> body) {
+    Map<Term, Local> onHost = computed;
+    Set<Slot> outer = inKernel;
+    computed = new HashMap<>();
+    inKernel = Usage.of(body).written();
+    List<Code> simple = block(body);
+    computed = onHost;
+    inKernel = outer;
+    return simple;
+  }
+
+  @Override
+  protected void entering(Set<Slot> written) {
+    for (Slot slot : written) {
+      if (slot instanceof Local local && values.containsKey(local)) {
+        facts.put(values, local, null);
+      }
+    }
+  }
+
+  /** A kernel works out {@code n - 1} for itself, so that later passes see what it is. */
+  private Term revealed(Term term) {
+    Term definition = facts.expand(term);
+    boolean fromHost =
+        !inKernel.isEmpty() && term instanceof Local local && !inKernel.contains(local);
+    return fromHost
+            && Parts.offset(definition).filter(sum -> sum.base() instanceof Local).isPresent()
+        ? shared(definition)
+        : term;
+  }
+
+  private Term shared(Term term) {
+    Local earlier = term instanceof Apply ? computed.get(term) : null;
+    return earlier == null ? term : earlier;
+  }
+
+  private void forget(Code code) {
+    entering(Usage.of(List.of(code)).written());
+  }
+
+  /** A fold needs a loop to carry it, so one that loses its loop becomes plain statements. */
+  private void unrolled(Code code) {
+    if (code instanceof Code.Combine combine) {
+      Lists.<Local, Term, Code>zip(combine.fold().operands(), combine.values(), Code.Assign::new)
+          .forEach(this::code);
+      combine.fold().step().forEach(this::code);
+    } else {
+      code(code);
+    }
+  }
+
+  /** Inner loops would multiply the growth, and a kernel must stay one kernel. */
+  private static boolean isSmall(Code.For loop, long turns) {
+    return turns * Nests.unrolledSize(loop.body(), MOST_UNROLLED_TURNS) <= MOST_UNROLLED_STATEMENTS
+        && !Nests.launches(loop.body());
+  }
+}

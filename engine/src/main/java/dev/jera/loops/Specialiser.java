@@ -1,0 +1,100 @@
+package dev.jera.loops;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeRewriter;
+import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
+import dev.jera.imp.Usage;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Finds the arguments of a kernel that are worth compiling in: small bounds of loops, and divisors
+ * that are small or powers of two.
+ */
+public final class Specialiser {
+  /** Stands for an argument that is left as it is. */
+  public static final long GENERAL = 0;
+
+  private final Set<Slot> bounds = new HashSet<>();
+  private final Set<Slot> divisors = new HashSet<>();
+
+  private Specialiser(Code.Launch launch) {
+    List<Code.Assign> assignments = new ArrayList<>();
+    new CodeWalker() {
+      @Override
+      public void code(Code code) {
+        if (code instanceof Code.For loop && Parts.number(loop.from()).isPresent()) {
+          bounds.addAll(reads(loop.to()));
+        } else if (code instanceof Code.Assign assign) {
+          assignments.add(assign);
+        }
+        super.code(code);
+      }
+
+      @Override
+      public void term(Term term) {
+        if (term instanceof Term.Apply apply
+            && apply.operator().isPartial(apply.type())
+            && apply.operands().getLast() instanceof Local divisor) {
+          divisors.add(divisor);
+        }
+        super.term(term);
+      }
+    }.block(launch.body());
+    for (Code.Assign assign : assignments.reversed()) {
+      if (bounds.contains(assign.target()) && Parts.everywhere(assign.value(), Parts::isTotal)) {
+        bounds.addAll(reads(assign.value()));
+      }
+    }
+  }
+
+  /** For each parameter, its argument if that is worth compiling in, or else {@link #GENERAL}. */
+  public static long[] choose(Code.Launch launch, List<Slot> parameters, long[] arguments) {
+    var uses = new Specialiser(launch);
+    long[] values = new long[arguments.length];
+    Arrays.setAll(
+        values, i -> uses.suits(parameters.get(i), arguments[i]) ? arguments[i] : GENERAL);
+    return values;
+  }
+
+  /** The kernel with the chosen values in place of its parameters. */
+  public static Code.Launch apply(Code.Launch launch, List<Slot> parameters, long[] values) {
+    Map<Term, Term> literals = new HashMap<>();
+    for (int i = 0; i < values.length; i++) {
+      if (values[i] != GENERAL && parameters.get(i) instanceof Local local) {
+        literals.put(local, Terms.literal(local.type(), values[i]));
+      }
+    }
+    var rewriter =
+        new CodeRewriter() {
+          @Override
+          public Term term(Term term) {
+            return term instanceof Local ? literals.getOrDefault(term, term) : super.term(term);
+          }
+        };
+    return (Code.Launch) rewriter.copy(launch);
+  }
+
+  private boolean suits(Slot parameter, long argument) {
+    boolean small = argument <= Nests.SHORT;
+    return parameter instanceof Local local
+        && local.type().isInteger()
+        && argument > 0
+        && (divisors.contains(local)
+            ? small || Long.bitCount(argument) == 1
+            : small && bounds.contains(local));
+  }
+
+  private static Set<Slot> reads(Term term) {
+    return Usage.in(walker -> walker.term(term)).read();
+  }
+}

@@ -1,0 +1,90 @@
+package dev.jera.jit.multicore;
+
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import dev.jera.jit.execute.Blocks;
+import dev.jera.jit.execute.Strand;
+import dev.jera.runtime.Failure;
+import dev.jera.runtime.HostBuffer;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+class PoolTest {
+  private static final long MEGABYTE = 1 << 20;
+
+  private final Pool pool = new Pool(Duration.ofDays(1));
+  private final HostMemory memory = new HostMemory(pool, 8 * MEGABYTE);
+
+  @Test
+  void eachSizeHasTheSmallestClassThatHoldsIt() {
+    for (int sizeClass = 0; sizeClass < Pool.sizeClass(Pool.MOST_BYTES); sizeClass++) {
+      long capacity = Pool.capacity(sizeClass);
+      assertEquals(sizeClass, Pool.sizeClass(capacity));
+      assertEquals(sizeClass + 1, Pool.sizeClass(capacity + 1));
+      assertEquals(0, capacity % NativeHeap.ALIGNMENT);
+    }
+  }
+
+  @Test
+  void aBlockIsAlignedAndReusedButNeverShowsAnotherOwnerItsData() {
+    for (long bytes : new long[] {8, 100_000, 3 * MEGABYTE}) {
+      long address;
+      try (HostBuffer first = memory.allocate(bytes)) {
+        address = first.address();
+        first.segment().set(JAVA_LONG, 0, 42);
+      }
+      assertEquals(0, address % NativeHeap.ALIGNMENT);
+      try (HostBuffer other = new HostMemory(pool, bytes).allocate(bytes)) {
+        assertEquals(address, other.address());
+        assertEquals(0, other.segment().get(JAVA_LONG, 0));
+      }
+    }
+  }
+
+  @Test
+  void theLimitCountsWhatIsInUse() {
+    HostBuffer held = memory.allocate(5 * MEGABYTE);
+    assertThrows(Failure.Exhausted.class, () -> memory.allocate(4 * MEGABYTE));
+    held.close();
+    held.close();
+    assertEquals(0, memory.usedBytes());
+    memory.allocate(8 * MEGABYTE).close();
+  }
+
+  @Test
+  void sizesThatOverflowOrAreNegativeAreRefused() {
+    Blocks blocks = new Strand(memory.open()).blocks;
+    assertThrows(Failure.Exhausted.class, () -> blocks.allocate(Blocks.times(1L << 32, 1L << 32)));
+    assertThrows(Failure.Exhausted.class, () -> blocks.allocate(Blocks.times(4, -1)));
+    assertEquals(0, Blocks.times(Blocks.times(1L << 62, 8), 0));
+  }
+
+  @Test
+  void releaseKeepsTheNamedBlocksAndClosingFreesTheRest() {
+    var strand = new Strand(memory.open());
+    var _ = strand.blocks.allocate(10);
+    long mark = strand.blocks.mark();
+    var _ = strand.blocks.allocate(MEGABYTE);
+    long kept = strand.blocks.allocate(2 * MEGABYTE);
+    var _ = strand.blocks.allocate(1000);
+    strand.blocks.release(mark, new long[] {kept}, 1);
+    assertEquals(2, memory.usedBytes() / MEGABYTE);
+    strand.close();
+    assertEquals(0, memory.usedBytes());
+  }
+
+  @Test
+  @Timeout(60)
+  void idleMemoryIsGivenBack() throws InterruptedException {
+    var impatient = new Pool(Duration.ofMillis(200));
+    new HostMemory(impatient, MEGABYTE).allocate(MEGABYTE).close();
+    assertTrue(impatient.idleBytes() > 0);
+    while (impatient.idleBytes() > 0) {
+      Thread.sleep(20);
+    }
+  }
+}
