@@ -31,6 +31,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -88,12 +89,12 @@ final class Hoisting extends TrackingRewriter {
   }
 
   private Expression hoist(Expression loop, Body body, Set<Variable> variant, Supplier<Atom> runs) {
-    List<Statement> heavy = Lists.filter(body.statements(), one -> isHeavy(one, body));
-    if (heavy.isEmpty()) {
+    Predicate<Statement> heavy = one -> isHeavy(one, body, afterFusion && loop instanceof Parallel);
+    if (body.statements().stream().noneMatch(heavy)) {
       return loop;
     }
     List<Statement> invariant = invariant(body.statements(), variant);
-    List<Statement> moved = Lists.filter(invariant, one -> isHeavy(one, body));
+    List<Statement> moved = Lists.filter(invariant, heavy);
     if (moved.isEmpty()) {
       return loop;
     }
@@ -159,12 +160,16 @@ final class Hoisting extends TrackingRewriter {
     return expression instanceof Contribute || expression instanceof Opaque;
   }
 
-  /** A map whose rows the loop just passes on is as quickly written there as copied. */
-  private boolean isHeavy(Statement statement, Body body) {
+  /**
+   * Whether a statement is worth a branch.
+   *
+   * @param cheapMaps whether to save each thread a cheap map, unless it only passes that on
+   */
+  private static boolean isHeavy(Statement statement, Body body, boolean cheapMaps) {
     if (statement.expression() instanceof Parallel map
         && Statements.isMap(map)
         && Statements.costAtMost(map.statements(), FUSIBLE)) {
-      return afterFusion && Collections.disjoint(statement.results(), body.results());
+      return cheapMaps && Collections.disjoint(statement.results(), body.results());
     }
     return !(statement.expression() instanceof Operation)
         && !statement.results().isEmpty()

@@ -9,6 +9,7 @@ import dev.jera.optimise.analysis.Statements;
 import dev.jera.optimise.fuse.Merging;
 import dev.jera.optimise.fuse.Pulling;
 import dev.jera.optimise.fuse.ScanTotals;
+import dev.jera.optimise.fuse.Unflattening;
 import dev.jera.optimise.simplify.DeadCode;
 import dev.jera.optimise.simplify.Simplifier;
 import java.util.Optional;
@@ -73,6 +74,9 @@ public final class Optimiser {
       current = step(current, one -> Pulling.run(one, effects));
       current = step(current, Merging::vertically);
       current = step(current, Sinking::run);
+      if (isSame(current, before)) {
+        current = step(current, Unflattening::run);
+      }
       if (isSame(current, before)) {
         current = step(current, Merging::horizontally);
       }

@@ -170,6 +170,13 @@ final class Liveness extends Walker {
   private void components(List<Variable> results, Combiner combiner, List<Atom> values) {
     var operator = new Node();
     Body body = combiner.operator().body();
+    Node outerOwner = owner;
+    Node outerAnchor = anchor;
+    owner = operator;
+    anchor = operator;
+    statements(body.statements());
+    owner = outerOwner;
+    anchor = outerAnchor;
     for (int k = 0; k < results.size(); k++) {
       Variable left = combiner.left().get(k);
       Variable right = combiner.right().get(k);
@@ -179,13 +186,6 @@ final class Liveness extends Walker {
       node(left).needs.add(node(result));
       node(right).needs.add(node(result));
     }
-    Node outerOwner = owner;
-    Node outerAnchor = anchor;
-    owner = operator;
-    anchor = operator;
-    statements(body.statements());
-    owner = outerOwner;
-    anchor = outerAnchor;
   }
 
   /** Notes that one result of the current statement is made from the sources. */

@@ -1,0 +1,203 @@
+package dev.jera.optimise.fuse;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Bins;
+import dev.jera.core.Body;
+import dev.jera.core.Builder;
+import dev.jera.core.Definition;
+import dev.jera.core.Expression;
+import dev.jera.core.Expression.Accumulate;
+import dev.jera.core.Expression.Contribute;
+import dev.jera.core.Expression.Index;
+import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Expression.Reshape;
+import dev.jera.core.Level;
+import dev.jera.core.Rewriter;
+import dev.jera.core.Sink;
+import dev.jera.core.Statement;
+import dev.jera.core.Subscript;
+import dev.jera.core.Variable;
+import dev.jera.core.Walker;
+import dev.jera.optimise.analysis.Statements;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns a construct over a flattened nest of maps into a nest of the same shape, so that the two
+ * can fuse with no division to get the indices back. A scatter becomes an accumulator around it.
+ */
+public final class Unflattening extends Rewriter {
+  /** The arrays that are flattened only to be read by constructs that can become nests. */
+  private final Map<Variable, Variable> sources;
+
+  /** What stands for the index of each construct that is becoming a nest. */
+  private final Map<Atom, Place> places = new HashMap<>();
+
+  private record Place(List<Atom> shape, List<Atom> indices) {}
+
+  private Unflattening(Map<Variable, Variable> sources) {
+    super(new Builder());
+    this.sources = sources;
+  }
+
+  public static Optional<Definition> run(Definition definition) {
+    var survey = new Survey();
+    survey.body(definition.body());
+    survey.sources.entrySet().removeIf(entry -> survey.uses.getOrDefault(entry.getValue(), 0) > 1);
+    survey.sources.keySet().removeIf(survey.uses::containsKey);
+    return survey.sources.isEmpty()
+        ? Optional.empty()
+        : Optional.of(new Unflattening(survey.sources).definition(definition));
+  }
+
+  /** Counts the uses of maps' results, and those of flattened ones that a nest cannot serve. */
+  private static final class Survey extends Walker {
+    final Map<Variable, Variable> sources = new HashMap<>();
+    final Map<Variable, Integer> uses = new HashMap<>();
+    private final Set<Variable> mapped = new HashSet<>();
+    private @Nullable Parallel current;
+
+    @Override
+    protected void use(Variable variable) {
+      if (mapped.contains(variable) || sources.containsKey(variable)) {
+        uses.merge(variable, 1, Integer::sum);
+      }
+    }
+
+    @Override
+    public void statement(Statement statement) {
+      Expression expression = statement.expression();
+      if (current != null && flatRead(current, expression, sources) != null) {
+        return;
+      }
+      Parallel outer = current;
+      current = expression instanceof Parallel parallel && canNest(parallel) ? parallel : null;
+      expression(expression);
+      current = outer;
+      if (expression instanceof Parallel map && Statements.isMap(map)) {
+        mapped.addAll(statement.results());
+      } else if (expression instanceof Reshape(Variable array, List<Atom> shape)
+          && shape.size() == 1
+          && mapped.contains(array)) {
+        sources.put(statement.result(), array);
+      }
+    }
+  }
+
+  private static boolean canNest(Parallel parallel) {
+    return parallel.level() == Level.OPEN
+        && !parallel.scans()
+        && (parallel.destinations().isEmpty()
+            || (parallel.sinks().size() == 1
+                && parallel.sinks().getFirst() instanceof Sink.Scatter scatter
+                && scatter.bins().combiner().isEmpty()));
+  }
+
+  /** The array before flattening, if the expression reads it at the construct's own index. */
+  private static @Nullable Variable flatRead(
+      Parallel reader, Expression expression, Map<Variable, Variable> sources) {
+    return expression instanceof Index(Variable flat, List<Subscript> subscripts)
+            && flat.shape().equals(reader.sizes())
+            && subscripts.equals(Subscript.at(List.of(reader.axes().getFirst().index())))
+        ? sources.get(flat)
+        : null;
+  }
+
+  @Override
+  public void statement(Statement old) {
+    if (old.expression() instanceof Index(Variable flat, List<Subscript> subscripts)
+        && sources.containsKey(flat)
+        && subscripts.getFirst() instanceof Subscript.At(Atom index)
+        && places.get(index) instanceof Place place
+        && variable(sources.get(flat)).shape().equals(place.shape())) {
+      replace(old.result(), out.index(variable(sources.get(flat)), place.indices()));
+      return;
+    }
+    Optional<Variable> source =
+        old.expression() instanceof Parallel reader
+            ? reader.statements().stream()
+                .map(inner -> flatRead(reader, inner.expression(), sources))
+                .filter(Objects::nonNull)
+                .findFirst()
+            : Optional.empty();
+    if (source.isPresent()) {
+      replace(
+          old.results(), unflatten((Parallel) old.expression(), variable(source.get()).shape()));
+    } else {
+      super.statement(old);
+    }
+  }
+
+  private List<Variable> unflatten(Parallel old, List<Atom> shape) {
+    if (!old.destinations().isEmpty() && old.sinks().getFirst() instanceof Sink.Scatter scatter) {
+      var handle = new Variable("scattered", Primitive.BOOL);
+      Bins bins = bins(scatter.bins());
+      Supplier<List<Sink>> write =
+          () -> {
+            var one = new Contribute(handle, atoms(scatter.indices()), atoms(scatter.values()));
+            out.emit(new Statement(List.of(), one));
+            return List.of();
+          };
+      Body body =
+          out.body(() -> nest(old.with(old.statements(), List.of()), shape, List.of(), write));
+      return out.let(
+          "scattered",
+          Lists.map(bins.arrays(), Variable::type),
+          new Accumulate(handle, bins, body));
+    }
+    List<Variable> nested = nest(old, shape, List.of(), () -> Lists.map(old.sinks(), this::sink));
+    var results = new ArrayList<Variable>();
+    Lists.pairwise(
+        old.sinks(),
+        old.bySink(nested),
+        (Sink sink, List<Variable> values) ->
+            results.addAll(
+                sink instanceof Sink.Collect collect
+                    ? List.of(
+                        out.reshape(
+                            values.getFirst(), type(collect.row().arrayOf(old.sizes())).shape()))
+                    : values));
+    return results;
+  }
+
+  /** Writes the levels of the nest that come after the given indices. */
+  private List<Variable> nest(
+      Parallel old, List<Atom> shape, List<Atom> outer, Supplier<List<Sink>> innermost) {
+    return out.parallel(
+        shape.get(outer.size()),
+        old.origin(),
+        index -> {
+          List<Atom> indices = Lists.concat(outer, List.of(index));
+          if (indices.size() < shape.size()) {
+            List<List<Variable>> inner = old.bySink(nest(old, shape, indices, innermost));
+            return Lists.zip(old.sinks(), inner, this::outerSink);
+          }
+          Atom flat = indices.getFirst();
+          for (int k = 1; k < shape.size(); k++) {
+            Atom start = out.apply(Operator.MULTIPLY, flat, shape.get(k));
+            flat = out.apply(Operator.ADD, start, indices.get(k));
+          }
+          replace(old.axes().getFirst().index(), flat);
+          places.put(old.axes().getFirst().index(), new Place(shape, indices));
+          statements(old.statements());
+          return innermost.get();
+        });
+  }
+
+  private Sink outerSink(Sink sink, List<Variable> inner) {
+    return sink instanceof Sink.Reduce reduce
+        ? new Sink.Reduce(combiner(reduce.combiner()), List.copyOf(inner))
+        : new Sink.Collect(inner.getFirst());
+  }
+}
