@@ -34,6 +34,10 @@ import org.jspecify.annotations.Nullable;
  * Checks that nothing is used after it is consumed, so that updates can be made in place. It
  * follows the order of evaluation, and finds the {@link Aliases} of each of a value's {@link
  * Leaves}.
+ *
+ * <p>Note [Abstract constants]. The language treats a constant of an abstract type, such as a
+ * module's zero, as if it were a scalar: a function may return it, and it may be consumed. If it is
+ * really an array, the pass that inserts copies protects it.
  */
 final class Consumption {
   final Ledger ledger = new Ledger();
@@ -371,12 +375,12 @@ final class Consumption {
           ? known
           : spread(variable.type(), Aliases.union(known));
     }
-    // The prelude's constants have abstract types, but are all numbers.
-    boolean constant = symbol.kind() == Symbol.Kind.GLOBAL && !variable.span().source().isBuiltIn();
+    // A size-polymorphic constant is computed at each use. See Note [Abstract constants].
+    boolean constant = symbol.kind() == Symbol.Kind.GLOBAL && variable.sizes().isEmpty();
     return Lists.map(
         Leaves.types(variable.type()),
         type ->
-            constant && !(type instanceof Type.Function)
+            constant && type instanceof Type.Array
                 ? Aliases.of(
                     List.of(ledger.allocate("`" + symbol + "`", symbol.span(), Owner.PROGRAM)))
                 : Aliases.NONE);

@@ -62,9 +62,7 @@ final class Entries {
   private static void check(Member.Value entry, List<Type> parameters, Type result) {
     Span span = entry.symbol().span();
     String subject = "the entry point `" + entry.symbol() + "` ";
-    if (entry.symbol().name().contains("'")) {
-      throw new Rejection(Kind.NAME, span, subject + "cannot have an apostrophe in its name");
-    }
+
     if (!entry.typeParameters().isEmpty()) {
       throw new Rejection(
           new Diagnostic(

@@ -6,8 +6,8 @@ import dev.jera.typed.Term;
 import dev.jera.typed.Type;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Objects;
 import java.util.function.Predicate;
 
 /** Moves sizes into and out of existential quantifiers, as their names go out of scope. */
@@ -21,34 +21,42 @@ final class Existentials {
    */
   static Type replaceDimensions(
       Type type, Predicate<Symbol> local, java.util.function.Function<Term, Symbol> names) {
-    var dimensions = new ArrayList<Term>();
-    for (Term dimension : Types.dimensions(type)) {
-      if (FreeSymbols.of(dimension).stream().anyMatch(local)
-          && dimensions.stream().noneMatch(seen -> Sizes.same(seen, dimension))) {
-        dimensions.add(dimension);
-      }
-    }
-    // A sum of other dimensions keeps its form: ([n]t, [m]t, [n + m]t).
-    List<Symbol> plain = dimensions.stream().map(Sizes::symbol).filter(Objects::nonNull).toList();
-    dimensions.removeIf(
-        dimension ->
-            Sizes.symbol(dimension) == null
-                && plain.containsAll(Lists.filter(FreeSymbols.of(dimension), local)));
+    List<Term> dimensions = Lists.filter(Types.dimensions(type), size -> mentions(size, local));
     if (dimensions.isEmpty()) {
       return type;
     }
-    List<Term> replacements = Lists.map(dimensions, dimension -> Sizes.of(names.apply(dimension)));
-    return new Substitution() {
-      @Override
-      public Term term(Term term) {
-        for (int i = 0; i < dimensions.size(); i++) {
-          if (Sizes.same(dimensions.get(i), term)) {
-            return replacements.get(i);
-          }
-        }
-        return super.term(term);
+    // Smaller ones go first, so that ([i]t, [n - i]t) keeps its form.
+    dimensions.sort(Comparator.comparingInt(Sizes::weight));
+    var replacement = new Replacement();
+    for (Term dimension : dimensions) {
+      if (mentions(
+          replacement.term(dimension),
+          local.and(symbol -> !replacement.introduced.contains(symbol)))) {
+        replacement.introduced.add(names.apply(dimension));
+        replacement.replaced.add(dimension);
       }
-    }.type(type);
+    }
+    return replacement.type(type);
+  }
+
+  private static boolean mentions(Term size, Predicate<Symbol> local) {
+    return FreeSymbols.of(size).stream().anyMatch(local);
+  }
+
+  /** Puts symbols in the place of whole expressions. */
+  private static final class Replacement extends Substitution {
+    final List<Term> replaced = new ArrayList<>();
+    final List<Symbol> introduced = new ArrayList<>();
+
+    @Override
+    public Term term(Term term) {
+      for (int i = 0; i < replaced.size(); i++) {
+        if (Sizes.same(replaced.get(i), term)) {
+          return Sizes.of(introduced.get(i));
+        }
+      }
+      return super.term(term);
+    }
   }
 
   /**

@@ -80,7 +80,7 @@ final class Matching {
               name,
               Objects.requireNonNull(specified.types().get(path.getLast())),
               actual.types().get(path.getLast()));
-      requireLifting(span, name, type, definition);
+      requireLifting(name, type, definition);
       for (Symbol size : Abbreviation.sizesAmong(definition.parameters())) {
         TypeResolver.requireWitness(
             definition.body(),
@@ -129,7 +129,7 @@ final class Matching {
             .contains(false);
   }
 
-  static void requireLifting(Span span, String name, Binder.TypeName wanted, Abbreviation given) {
+  private void requireLifting(String name, Binder.TypeName wanted, Abbreviation given) {
     if (given.lifting().compareTo(wanted.lifting) > 0) {
       throw new Rejection(
           new Diagnostic(
@@ -236,6 +236,12 @@ final class Matching {
           .note(wanted.symbol().span(), "it is specified here")
           .note(given.symbol().span(), "and defined here")
           .reject(span, "the module's `" + name + "`", expected, use.type());
+    }
+    // A size that the specification hides and nothing decides is that of an absent payload.
+    for (Term size : use.sizes()) {
+      if (Sizes.unsolved(size) != null) {
+        inference.unifier.equate(size, Sizes.constant(span, 0));
+      }
     }
     if (wanted.isMonomorphic() && given.isMonomorphic()) {
       steps.add(new Step.Alias(wanted.symbol(), given.symbol()));

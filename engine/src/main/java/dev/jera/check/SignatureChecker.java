@@ -143,8 +143,7 @@ final class SignatureChecker {
                   "`with` must give `" + name + "` the parameters that it is declared with")
               .note(named.symbol().span(), "it is declared here"));
     }
-    Matching.requireLifting(
-        name.span(), name.toString(), (Binder.TypeName) named.symbol(), definition);
+
     var substitution = new Substitution();
     var bound = new LinkedHashMap<>(base.bound());
     base.bound()

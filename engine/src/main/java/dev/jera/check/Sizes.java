@@ -75,6 +75,11 @@ final class Sizes {
     return spend(term, MOST_NODES) >= 0;
   }
 
+  /** Orders expressions so that each comes after its parts. */
+  static int weight(Term term) {
+    return MOST_NODES - spend(term, MOST_NODES);
+  }
+
   private static int spend(Term term, int budget) {
     Node node = node(term);
     if (node == null || (term instanceof Term.Apply apply && consumes(apply))) {

@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the meaning of types as written. */
 final class TypeResolver {
+  private static final int MOST_CONSTRUCTORS = 256;
+
   /**
    * A written type.
    *
@@ -113,8 +115,8 @@ final class TypeResolver {
       case TypeExpression.Array array -> {
         Term size = size(array.size(), array.span(), scope, summary);
         Written row = resolve(array.element(), scope);
-        if (row.lifting != Lifting.UNLIFTED) {
-          throw liftedRows(array.element().span(), row.lifting);
+        if (row.lifting != Lifting.UNLIFTED || isLifted(row.type)) {
+          throw liftedRows(array.element().span(), row);
         }
         yield summary.of(new Type.Array(size, summary.add(row)));
       }
@@ -128,6 +130,12 @@ final class TypeResolver {
               scope);
       case TypeExpression.Fields fields -> product(fields.fields(), scope);
       case TypeExpression.Sum sum -> {
+        if (sum.constructors().size() > MOST_CONSTRUCTORS) {
+          throw new Rejection(
+              Kind.LIMIT,
+              sum.span(),
+              "a sum type may have at most " + MOST_CONSTRUCTORS + " constructors");
+        }
         var names = new Names("constructor");
         var constructors = new TreeMap<String, List<Type>>();
         for (TypeExpression.Constructor constructor : sum.constructors()) {
@@ -266,22 +274,22 @@ final class TypeResolver {
     Type type =
         Existentials.open(definition.apply(types, sizes), _ -> summary.anonymous(named.span()));
     if (summary.lifting != Lifting.UNLIFTED
-        && Types.holds(
-            type,
-            part ->
-                part instanceof Type.Array array
-                    && Types.holds(array.row(), row -> Types.lifting(row) != Lifting.UNLIFTED))) {
-      throw liftedRows(named.span(), summary.lifting);
+        && Types.holds(type, part -> part instanceof Type.Array array && isLifted(array.row()))) {
+      throw liftedRows(named.span(), summary.of(type));
     }
-    return summary.of(type);
+    return summary.of(type, Uniqueness.NONE);
   }
 
-  private static Rejection liftedRows(Span span, Lifting lifting) {
+  private static boolean isLifted(Type type) {
+    return Types.holds(type, part -> Types.lifting(part) != Lifting.UNLIFTED);
+  }
+
+  private static Rejection liftedRows(Span span, Written row) {
     return new Rejection(
         Kind.TYPE,
         span,
         "an array cannot have elements of the "
-            + (lifting == Lifting.LIFTED
+            + (row.lifting == Lifting.LIFTED || Types.isFunctional(row.type)
                 ? "lifted type `" + TypePrinter.written(span) + "`, which may hold a function"
                 : "size-lifted type `"
                     + TypePrinter.written(span)
