@@ -6,7 +6,9 @@ import dev.jera.core.Stage;
 import dev.jera.core.Target;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Source;
+import dev.jera.differentiate.Differentiation;
 import dev.jera.elaborate.Elaborator;
+import dev.jera.elementary.Expansion;
 import dev.jera.extract.Extraction;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.loops.Loops;
@@ -27,7 +29,9 @@ final class Passes {
       Runner runner, Source root, Loader loader, Request request, Consumer<Diagnostic> warnings) {
     TypedProgram typed =
         runner.run("check", () -> Checker.check(root, loader::read, warnings), Checker::summary);
-    return runner.core("elaborate", () -> Elaborator.run(typed, request.allowUnsafe()));
+    return runner
+        .core("elaborate", () -> Elaborator.run(typed, request.allowUnsafe()))
+        .then("differentiate", Stage.DIFFERENTIATED, Differentiation::run);
   }
 
   /** The interpreter is the oracle for the other passes, so it runs before them. */
@@ -40,6 +44,7 @@ final class Passes {
         .then("inline", program -> Optimiser.inline(program, target))
         .then("fuse", Optimiser::fuse)
         .then("extract", Stage.EXTRACTED, program -> Extraction.run(program, target))
+        .then("elementary", Stage.EXPANDED, program -> Expansion.run(program, target))
         .then("ownership", Ownership::run)
         .lower(
             "lower",

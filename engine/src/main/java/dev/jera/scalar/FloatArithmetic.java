@@ -96,7 +96,7 @@ final class FloatArithmetic {
     if (x > 0 && x < Double.MIN_NORMAL) {
       return log2(x * 0x1p64) - 64;
     }
-    int exponent = Math.getExponent(x * Math.sqrt(2));
+    int exponent = Math.getExponent(x) + (x < 1 ? 1 : 0);
     return exponent + StrictMath.log(Math.scalb(x, -exponent)) / LOG_2;
   }
 

@@ -1,0 +1,21 @@
+package dev.jera.differentiate;
+
+import dev.jera.core.Builder;
+import dev.jera.core.Expression.Contribute;
+import dev.jera.core.Rewriter;
+import dev.jera.core.Statement;
+
+/** Copies code that runs a second time, so must not repeat its contributions to outer bins. */
+final class Replay extends Rewriter {
+  Replay(Builder out) {
+    super(out);
+  }
+
+  @Override
+  public void statement(Statement old) {
+    if (!(old.expression() instanceof Contribute contribute
+        && atom(contribute.handle()).equals(contribute.handle()))) {
+      super.statement(old);
+    }
+  }
+}
