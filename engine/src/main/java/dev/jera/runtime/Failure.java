@@ -16,14 +16,20 @@ public abstract sealed class Failure extends RuntimeException {
     private static final long serialVersionUID = 1;
 
     private final transient Fault fault;
+    private final long[] values;
 
     public Check(Fault fault, long... values) {
       super(fault.message(values));
       this.fault = fault;
+      this.values = values.clone();
     }
 
     public Fault fault() {
       return fault;
+    }
+
+    public long[] values() {
+      return values.clone();
     }
 
     /** The message with its place and line of source, in the form of the compiler's errors. */

@@ -17,6 +17,11 @@ import java.util.function.Consumer;
  * @param parameters the slots that it takes from the host, in the order of its arguments
  */
 public record KernelSource(Linkage linkage, Code.Launch launch, List<Slot> parameters) {
+  /** The same kernel, rewritten. */
+  public KernelSource with(Code.Launch rewritten) {
+    return new KernelSource(linkage, rewritten, parameters);
+  }
+
   /** The kernel as scalar code, split as far as it needs. */
   public BoxCode scalar() {
     return scalar(launch.body(), Foreign.NONE);

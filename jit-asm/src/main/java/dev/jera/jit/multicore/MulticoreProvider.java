@@ -75,7 +75,7 @@ public final class MulticoreProvider implements Provider {
     @Override
     public Routine launcher(KernelSource kernel) {
       Function<long[], BoxCode> versions =
-          new Specialisations(kernel, source -> KernelVersions.compile(source, settings));
+          new Specialisations(kernel, source -> KernelCache.compile(source, settings));
       if (eager) {
         var _ = KernelVersions.compile(kernel, settings);
       }

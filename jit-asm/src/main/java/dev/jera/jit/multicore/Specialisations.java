@@ -3,7 +3,6 @@ package dev.jera.jit.multicore;
 import dev.jera.imp.Code;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.BoxCode;
-import dev.jera.loops.Loops;
 import dev.jera.loops.Specialiser;
 import dev.jera.util.Lists;
 import java.util.Arrays;
@@ -69,9 +68,8 @@ final class Specialisations implements Function<long[], BoxCode> {
     for (Version earlier : versions) {
       Arrays.setAll(values, i -> values[i] == earlier.values[i] ? values[i] : Specialiser.GENERAL);
     }
-    Code.Launch launch =
-        Loops.split(Specialiser.apply(kernel.launch(), kernel.parameters(), values));
-    BoxCode code = compiler.apply(new KernelSource(kernel.linkage(), launch, kernel.parameters()));
+    Code.Launch launch = Specialiser.apply(kernel.launch(), kernel.parameters(), values);
+    BoxCode code = compiler.apply(kernel.with(launch));
     versions = Lists.concat(versions, List.of(new Version(values, code)));
   }
 }
