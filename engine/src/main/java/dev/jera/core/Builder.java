@@ -146,6 +146,15 @@ public class Builder {
     return let(loop.parameters(), new HashMap<>(), loop);
   }
 
+  /** Whether a loop's body runs at least once. */
+  public final Atom runs(Loop loop) {
+    return switch (loop.form()) {
+      case Loop.For(_, Atom bound) -> apply(Operator.LESS, Atom.of(bound.primitive(), 0), bound);
+      case Loop.While(Variable condition) ->
+          loop.initial().get(loop.parameters().indexOf(condition));
+    };
+  }
+
   /**
    * A counted loop whose arrays keep their shapes. The body is given the index and the parameters.
    */

@@ -67,25 +67,18 @@ final class Hoisting extends TrackingRewriter {
       if (loop.form() instanceof Loop.For(Variable index, _)) {
         variant.add(index);
       }
-      expression = hoist(loop, loop.body(), variant, () -> runs(loop));
+      expression = hoist(loop, loop.body(), variant, () -> out.runs(loop));
     } else if (expression instanceof Parallel parallel) {
       var variant = new HashSet<Variable>(Lists.map(parallel.axes(), Axis::index));
       Atom size = parallel.sizes().getFirst();
-      expression = hoist(parallel, Nested.point(parallel), variant, () -> isPositive(size));
+      expression =
+          hoist(
+              parallel,
+              Nested.point(parallel),
+              variant,
+              () -> out.apply(Operator.LESS, Atom.of(0), size));
     }
     out.emit(new Statement(bind(old.results()), expression));
-  }
-
-  private Atom runs(Loop loop) {
-    return switch (loop.form()) {
-      case Loop.For(_, Atom bound) -> isPositive(bound);
-      case Loop.While(Variable condition) ->
-          loop.initial().get(loop.parameters().indexOf(condition));
-    };
-  }
-
-  private Atom isPositive(Atom count) {
-    return out.apply(Operator.LESS, Atom.of(count.primitive(), 0), count);
   }
 
   private Expression hoist(Expression loop, Body body, Set<Variable> variant, Supplier<Atom> runs) {

@@ -45,7 +45,7 @@ public final class Optimiser {
   }
 
   private Definition simplify(Definition definition) {
-    return DeadCode.run(Simplifier.run(definition, effects), effects);
+    return DeadCode.run(Simplifier.run(definition, effects, false), effects);
   }
 
   /** Simplifies until that stops making a difference in size. */
@@ -84,7 +84,8 @@ public final class Optimiser {
         break;
       }
     }
-    return step(current, one -> Hoisting.run(one, true));
+    current = Hoisting.run(current, true).orElse(current);
+    return DeadCode.run(Simplifier.run(current, effects, true), effects);
   }
 
   /** Runs a step, and cleans up if it found something to do. */

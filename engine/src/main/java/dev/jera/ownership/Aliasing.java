@@ -35,6 +35,7 @@ import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -66,7 +67,13 @@ final class Aliasing extends Walker {
   /** The arms that cannot run after the current statement, because it stands in the other. */
   private final List<Period> skipped = new ArrayList<>();
 
+  /** What is known of the loop results that have these very sets of roots. */
+  private final IdentityHashMap<Set<Root>, Renewal> renewals = new IdentityHashMap<>();
+
   private int depth;
+
+  /** A loop's result that lies in the given memory, unless the loop gives back its input. */
+  private record Renewal(Statement loop, int position, Set<Root> memory) {}
 
   private Aliasing(Definition definition, Summaries summaries) {
     this.summaries = summaries;
@@ -271,6 +278,10 @@ final class Aliasing extends Walker {
       Variable result = statement.results().get(k);
       if (result.isArray()) {
         hold(result, overwritten.get(k) ? Set.of(fresh()) : escaping(loop, carried, k, outside));
+        if (!overwritten.get(k) && roots(next.get(k)).stream().allMatch(outside::containsKey)) {
+          Set<Root> memory = new LinkedHashSet<>(Lists.map(roots(next.get(k)), outside::get));
+          renewals.put(roots(result), new Renewal(statement, k, memory));
+        }
         setDense(result, dense.contains(loop.initial().get(k)) && dense.contains(next.get(k)));
       }
     }
@@ -325,6 +336,11 @@ final class Aliasing extends Walker {
         roots(value).forEach(root -> root.consumed = true);
         return dense.contains(value);
       }
+      Renewal renewal = renewals.get(roots(value));
+      if (renewal != null && isLastUse(value, renewal.memory(), time, copied)) {
+        plan.copyIfSkipped(renewal.loop(), renewal.position());
+        return dense.contains(value);
+      }
       copy(position);
       return true;
     }
@@ -341,7 +357,11 @@ final class Aliasing extends Walker {
    * @param excused uses that do not count, because they move to before the time
    */
   private boolean isLastUse(Atom array, int time, List<Atom> excused) {
-    for (Root root : roots(array)) {
+    return isLastUse(array, roots(array), time, excused);
+  }
+
+  private boolean isLastUse(Atom array, Set<Root> memory, int time, List<Atom> excused) {
+    for (Root root : memory) {
       if (root.depth != depth) {
         return false;
       }

@@ -10,6 +10,7 @@ import java.util.Set;
 final class CopyPlan {
   private final IdentityHashMap<Statement, BitSet> operands = new IdentityHashMap<>();
   private final IdentityHashMap<Statement, BitSet> results = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, BitSet> skipped = new IdentityHashMap<>();
   private final BitSet forHost = new BitSet();
   private final Set<Statement> idle = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -21,6 +22,15 @@ final class CopyPlan {
   /** Copies one result of a loop's body at the end of each iteration. */
   void copyResult(Statement loop, int position) {
     results.computeIfAbsent(loop, _ -> new BitSet()).set(position);
+  }
+
+  /** Copies one result of a loop, but only if the loop has not run and so gives its input. */
+  void copyIfSkipped(Statement loop, int position) {
+    skipped.computeIfAbsent(loop, _ -> new BitSet()).set(position);
+  }
+
+  BitSet copiesIfSkipped(Statement loop) {
+    return skipped.getOrDefault(loop, new BitSet(0));
   }
 
   /** Copies one result of an entry point. */
@@ -49,6 +59,10 @@ final class CopyPlan {
   }
 
   boolean isEmpty() {
-    return operands.isEmpty() && results.isEmpty() && forHost.isEmpty() && idle.isEmpty();
+    return operands.isEmpty()
+        && results.isEmpty()
+        && skipped.isEmpty()
+        && forHost.isEmpty()
+        && idle.isEmpty();
   }
 }

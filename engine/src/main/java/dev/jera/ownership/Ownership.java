@@ -61,6 +61,15 @@ public final class Ownership extends Rewriter {
       expression = new Loop(loop.parameters(), loop.initial(), loop.form(), body);
     }
     out.emit(new Statement(bind(old.results()), expression));
+    for (int position : plan.copiesIfSkipped(old).stream().toArray()) {
+      Variable result = old.results().get(position);
+      replace(result, copyUnless(out.runs((Loop) expression), variable(result)));
+    }
+  }
+
+  private Variable copyUnless(Atom condition, Variable array) {
+    Body kept = new Body(List.of(), List.of(array));
+    return out.branch(condition, kept, out.body(() -> List.of(out.copy(array)))).getFirst();
   }
 
   private Body copyResults(Body body, BitSet which) {

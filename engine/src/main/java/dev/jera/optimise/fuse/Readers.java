@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds where each map's arrays are read, and which maps are best computed there instead. */
 final class Readers extends Walker {
   /** The most operations, over all places, that a map which is read in several may cost. */
-  private static final int REPEATED = 16;
+  private static final int REPEATED = 32;
 
   /** How many operations deep a subscript is searched for the indices that it steps with. */
   private static final int SUBSCRIPT_DEPTH = 6;
@@ -115,7 +115,7 @@ final class Readers extends Walker {
       innermost = ((Parallel) innermost.expression()).statements().getLast();
     }
     var map = (Parallel) innermost.expression();
-    return Statements.costAtMost(map.statements(), REPEATED / places)
+    return Statements.costAtMost(map.statements(), Math.min(REPEATED / places, REPEATED / 3))
         && Statements.count(map.statements(), Index.class::isInstance) <= map.sinks().size()
         && !Statements.contain(map.statements(), Check.class::isInstance);
   }
@@ -131,7 +131,7 @@ final class Readers extends Walker {
     return last.expression() instanceof Parallel inner
             && Statements.isMap(inner)
             && last.results().containsAll(point.results())
-            && Statements.costAtMost(before, 2 * REPEATED)
+            && Statements.costAtMost(before, REPEATED)
         ? 1 + levels(last, indices - 1)
         : 1;
   }

@@ -60,6 +60,7 @@ record LoopRules(Simplifier simplifier) {
               facts.assumeSizes(parameters);
               if (form instanceof Loop.For(Variable index, Atom bound)) {
                 facts.assumeIndex(index, bound);
+                simplifier.scopes.countTo(bound);
               }
               simplifier.statements(old.body().statements());
               List<Atom> next = Lists.map(old.body().results(), simplifier::plain);

@@ -72,6 +72,9 @@ final class ParallelRules {
         simplifier.scopes.scope(
             () -> {
               axes.forEach(axis -> simplifier.facts.assumeIndex(axis.index(), axis.size()));
+              if (axes.size() == 1) {
+                simplifier.scopes.countTo(axes.getFirst().size());
+              }
               simplifier.statements(old.statements());
               prepared.forEach(output -> outputs.add(output.get()));
             });

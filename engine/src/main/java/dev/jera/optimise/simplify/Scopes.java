@@ -1,14 +1,18 @@
 package dev.jera.optimise.simplify;
 
 import dev.jera.core.Atom;
+import dev.jera.core.Atom.Literal;
 import dev.jera.core.Builder;
 import dev.jera.core.Expression;
+import dev.jera.core.Expression.Check;
 import dev.jera.core.Expression.Operation;
 import dev.jera.core.Statement;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
 import dev.jera.optimise.analysis.Effects;
+import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,6 +29,10 @@ import org.jspecify.annotations.Nullable;
 final class Scopes extends Builder {
   private static final class Frame {
     final boolean repeats;
+
+    /** How often the scope runs each time that the one around it does, if that is known. */
+    @Nullable Atom trips;
+
     final List<Statement> statements = new ArrayList<>();
     final List<Runnable> undo = new ArrayList<>();
 
@@ -84,6 +92,37 @@ final class Scopes extends Builder {
   boolean maySpeculate(Statement statement) {
     return derivatives == 0
         || statement.results().stream().noneMatch(result -> result.primitive().isFloat());
+  }
+
+  /** Notes that the current scope runs as often as the bound says, if that is positive. */
+  void countTo(Atom bound) {
+    frames.getLast().trips = bound;
+  }
+
+  /** Writes a check outside the counted loops that it does not depend on, for when they run. */
+  void checkEarly(Check check) {
+    int needed = depth(check.condition());
+    for (Atom value : check.values()) {
+      needed = Math.max(needed, depth(value));
+    }
+    Atom passes = check.condition();
+    int depth = frames.size() - 1;
+    while (depth > needed && frames.get(depth).trips instanceof Atom trips) {
+      if (!(trips instanceof Literal(Constant count) && count.bits() > 0)) {
+        Atom idle = outside(Operator.LESS_OR_EQUAL, trips, Atom.of(trips.primitive(), 0));
+        passes = outside(Operator.OR, passes, idle);
+        needed = Math.max(needed, depth(passes));
+      }
+      depth--;
+    }
+    emit(new Statement(List.of(), new Check(passes, check.fault(), check.values())), depth);
+  }
+
+  /** An operation that must not be simplified by what holds inside the current scope. */
+  private Atom outside(Operator operator, Atom left, Atom right) {
+    List<Atom> operands = List.of(left, right);
+    var operation = new Operation(operator, Primitive.BOOL, operands);
+    return share("t", Type.of(Primitive.BOOL), operation, operands);
   }
 
   /** Notes a variable as a parameter of the next scope. A statement may yet bind it. */

@@ -47,23 +47,31 @@ public final class Simplifier extends Rewriter {
   final ArrayRules arrays;
   final IndexRules indexing;
   private final Effects effects;
+  private final boolean checksEarly;
   private final BranchRules branches = new BranchRules(this);
   private final LoopRules loops = new LoopRules(this);
   private final ParallelRules parallels = new ParallelRules(this);
 
-  private Simplifier(Scopes scopes, Overwrites overwrites, Effects effects) {
+  private Simplifier(Scopes scopes, Overwrites overwrites, Effects effects, boolean checksEarly) {
     super(scopes);
     this.scopes = scopes;
     this.facts = new Facts(scopes);
     this.scalars = new Scalars(scopes, facts);
     this.overwrites = overwrites;
     this.effects = effects;
+    this.checksEarly = checksEarly;
     this.arrays = new ArrayRules(this);
     this.indexing = new IndexRules(this);
   }
 
-  public static Definition run(Definition old, Effects effects) {
-    var simplifier = new Simplifier(new Scopes(), new Overwrites(old), effects);
+  /**
+   * Simplifies a definition.
+   *
+   * @param checksEarly whether checks leave the loops that they do not depend on. This is for the
+   *     last round, since no later one learns from them.
+   */
+  public static Definition run(Definition old, Effects effects, boolean checksEarly) {
+    var simplifier = new Simplifier(new Scopes(), new Overwrites(old), effects, checksEarly);
     List<Variable> parameters = simplifier.bind(old.parameters());
     List<Variable> results = simplifier.bind(old.results());
     Body body = simplifier.body(old.body(), false, () -> simplifier.facts.assumeSizes(parameters));
@@ -151,7 +159,11 @@ public final class Simplifier extends Rewriter {
   private void check(Check old) {
     Atom condition = atom(old.condition());
     if (!Statements.is(condition, 1)) {
-      scopes.check(condition, old.fault(), atoms(old.values()));
+      if (checksEarly) {
+        scopes.checkEarly(new Check(condition, old.fault(), atoms(old.values())));
+      } else {
+        scopes.check(condition, old.fault(), atoms(old.values()));
+      }
       facts.assume(condition, true, true);
     }
   }
