@@ -12,6 +12,8 @@ public final class PointerGroups {
   private final Map<Pointer, Set<Pointer>> groups = new HashMap<>();
   private final Set<Pointer> written = new HashSet<>();
 
+  private final Set<Pointer> exchanged = new HashSet<>();
+
   public PointerGroups(List<Code> block) {
     new CodeWalker() {
       @Override
@@ -24,6 +26,7 @@ public final class PointerGroups {
           written.add(store.pointer());
         } else if (code instanceof Code.Atomic atomic) {
           written.add(atomic.pointer());
+          if (atomic.access() == Code.Access.EXCHANGE) { exchanged.add(atomic.pointer()); }
         }
         super.code(code);
       }
@@ -33,6 +36,11 @@ public final class PointerGroups {
   /** The pointer and all that the code may make name the same block. */
   public Set<Pointer> of(Pointer pointer) {
     return groups.getOrDefault(pointer, Set.of(pointer));
+  }
+
+  /** Whether the code makes an atomic exchange through the pointer, as it does to free a lock. */
+  public boolean isExchanged(Pointer pointer) {
+    return exchanged.contains(pointer);
   }
 
   /** Whether the code stores through any pointer of the group. */

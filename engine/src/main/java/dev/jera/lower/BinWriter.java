@@ -28,6 +28,7 @@ import dev.jera.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -126,10 +127,12 @@ public final class BinWriter {
     if (locks != null) {
       Term stripe =
           indices.stream().reduce((a, b) -> add(multiply(a, literal(31)), b)).orElse(ZERO);
-      locked(
-          locks.at(
-              apply(Operator.AND, stripe, Terms.subtract(locks.shape().getFirst(), Terms.ONE))),
-          () -> combine(combiner, places, values));
+      View lock = locks.at(apply(Operator.AND, stripe, Terms.subtract(locks.shape().getFirst(), Terms.ONE)));
+      if (lowering.target().isGrid() && places.stream().allMatch(BinWriter::isWord)) {
+        optimistically(lock, combiner, places, values);
+      } else {
+        locked(lock, () -> combine(combiner, places, values));
+      }
       return;
     }
     for (int i = 0; i < places.size(); i++) {
@@ -208,6 +211,45 @@ public final class BinWriter {
                 code.assign(pending, FALSE);
               },
               () -> code.emit(Code.Synchronise.PAUSE));
+        });
+  }
+
+  private static boolean isWord(View place) {
+    return place.rank() == 0 && place.pointer().element().bytes() >= Integer.BYTES;
+  }
+
+  /**
+   * Takes the lock only if the bin must change, which for a minimum or maximum is seldom. The lock
+   * counts changes and is odd during one, so a thread can tell that what it has read is whole.
+   */
+  private void optimistically(View lock, Combiner combiner, List<View> places, List<Value> values) {
+    Function<View, Local> read = cell -> code.atomic(Access.LOAD, cell.pointer(), cell.offset());
+    Term one = literal(Primitive.I32, 1);
+    Local pending = code.local("pending", TRUE);
+    code.repeatWhile(
+        pending,
+        () -> {
+          Local version = read.apply(lock);
+          List<Local> old = Lists.map(places, read);
+          Term busy = apply(Operator.OR, version, one);
+          code.when(
+              and(equal(read.apply(lock), version), not(equal(busy, version))),
+              () -> {
+                List<Value> wanted = lowering.apply(combiner.operator(), Lists.concat(Value.of(old), values));
+                List<Term> same = Lists.zip(old, Value.terms(wanted), (Term a, Term b) -> equal(bits(a), bits(b)));
+                code.assign(pending, not(same.stream().reduce(TRUE, Terms::and)));
+                code.when(
+                    pending,
+                    () ->
+                        code.when(
+                            equal(code.atomic(Access.COMPARE_AND_SWAP, lock.pointer(), lock.offset(), version, busy), version),
+                            () -> {
+                              lowering.write(places, wanted);
+                              code.atomic(Access.EXCHANGE, lock.pointer(), lock.offset(), add(busy, one));
+                              code.assign(pending, FALSE);
+                            }));
+              });
+          code.when(pending, () -> code.emit(Code.Synchronise.PAUSE));
         });
   }
 

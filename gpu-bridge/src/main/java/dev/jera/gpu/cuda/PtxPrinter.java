@@ -260,9 +260,9 @@ public final class PtxPrinter {
         switch (atomic.access()) {
           case LOAD -> "ld.acquire" + where + "." + bits(type);
           case EXCHANGE -> "atom.acq_rel" + where + ".exch." + bits(type);
-          // Floats are swapped only for their own sake, never to guard other memory.
+          
           case COMPARE_AND_SWAP ->
-              (type.isFloat() ? "atom.relaxed" : "atom.acq_rel") + where + ".cas." + bits(type);
+              (atomic.ordered() ? "atom.acq_rel" : "atom.relaxed") + where + ".cas." + bits(type);
           case ADD -> "atom.relaxed" + where + ".add." + arithmetic(type).replace('s', 'u');
           case MIN, MAX -> "atom.relaxed" + where + "." + name(atomic) + "." + arithmetic(type);
           case AND, OR, XOR -> "atom.relaxed" + where + "." + name(atomic) + "." + bits(type);

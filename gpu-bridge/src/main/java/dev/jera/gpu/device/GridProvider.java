@@ -72,7 +72,8 @@ public abstract class GridProvider implements Provider {
       @Override
       public SequencedMap<String, Supplier<String>> stages(ImperativeProgram program) {
         var stages = new LinkedHashMap<String, Supplier<String>>();
-        stages.put(language(), () -> String.join("\n", sources(program, target())));
+        stages.put("kernels", () -> Placements.report(program));
+ stages.put(language(), () -> String.join("\n", sources(program, target())));
         stages.put(
             "bytecode",
             () -> {

@@ -50,7 +50,7 @@ final class Evaluator {
   private final Map<Term, Term> values = new HashMap<>();
   private final Map<Code, List<Local>> assigned = new IdentityHashMap<>();
   private final Map<Pointer, Term> sharedOffsets;
-  private final Predicate<Pointer> isFixed;
+  private final Aliases aliases;
   private final boolean hot;
   private List<Step> steps = new ArrayList<>();
 
@@ -59,13 +59,11 @@ final class Evaluator {
 
   /**
    * Starts on an empty kernel.
-   *
-   * @param isFixed whether loads through a pointer give the same all through the kernel
    * @param hot whether speed matters more than compile time
    */
-  Evaluator(Map<Pointer, Term> sharedOffsets, Predicate<Pointer> isFixed, boolean hot) {
+  Evaluator(Map<Pointer, Term> sharedOffsets, Aliases aliases, boolean hot) {
     this.sharedOffsets = sharedOffsets;
-    this.isFixed = isFixed;
+    this.aliases = aliases;
     this.hot = hot;
   }
 
@@ -105,7 +103,7 @@ final class Evaluator {
           algebra.apply(apply.operator(), apply.type(), Lists.map(apply.operands(), this::term));
       case Term.Load load -> {
         Address address = address(load.pointer(), load.index());
-        yield isFixed.test(load.pointer())
+        yield aliases.isFixed(load.pointer())
             ? known.reuse(address, () -> load(address))
             : load(address);
       }
@@ -152,8 +150,7 @@ final class Evaluator {
         var old = new Local("old", atomic.old().type());
         Address address = address(atomic.pointer(), atomic.index());
         emit(
-            new Step.Atomic(
-                atomic.access(), old, address, Lists.map(atomic.operands(), this::operand)));
+            new Step.Atomic(atomic.access(), aliases.orders(atomic), old, address, Lists.map(atomic.operands(), this::operand)));
         values.put(atomic.old(), old);
       }
       case Code.Shuffle shuffle -> {

@@ -123,7 +123,7 @@ public final class Template {
 
   public DeviceKernel compile(Assumptions assumed) {
     var aliases = new Aliases(groups, assumed.distinct());
-    var evaluator = new Evaluator(offsets, aliases::isFixed, assumed.hot());
+    var evaluator = new Evaluator(offsets, aliases, assumed.hot());
     var parameters = new ArrayList<>(inputs);
     sized.forEach(
         allocate -> parameters.add((Local) Objects.requireNonNull(offsets.get(allocate.target()))));

@@ -244,8 +244,7 @@ public final class OpenClPrinter {
           case COMPARE_AND_SWAP -> "cmpxchg";
           case ADD, MIN, MAX, AND, OR, XOR -> atomic.access().name().toLowerCase(Locale.ROOT);
         };
-    boolean orders = !element.isFloat() && atomic.access().compareTo(Access.COMPARE_AND_SWAP) <= 0;
-    if (orders) {
+    if (atomic.ordered() && atomic.access() != Access.LOAD) {
       fence(pointer.space());
     }
     String value =
@@ -253,7 +252,7 @@ public final class OpenClPrinter {
             ? "*" + cell
             : prefix + function + "(" + cell + ", " + String.join(", ", operands) + ")";
     assign(atomic.old(), "as_" + type(element) + "(" + value + ")");
-    if (orders) {
+    if (atomic.ordered()) {
       fence(pointer.space());
     }
   }

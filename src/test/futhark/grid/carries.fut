@@ -1,0 +1,19 @@
+-- Reductions, scans and histograms that span many blocks, on values of several widths.
+-- ==
+-- entry: kept mixed narrow winners rows
+-- compiled random input { [70004]i32 } auto output
+
+entry kept (xs: []i32) = filter (> 0) xs
+
+entry mixed (xs: []i32) =
+  let follow (a: bool, x: i64, p: u8) (b, y, q) = (a || b, if b then y else x + y, p ^ q)
+  let (_, sums, parities) = unzip3 (scan follow (false, 0, 0) (map (\x -> (x % 9000 == 0, i64.i32 x, u8.i32 x)) xs))
+  in (sums, parities, i64.maximum sums)
+
+entry narrow (xs: []i32) = hist (+) 0 9 (map (\x -> i64.i32 x % 10) xs) (map f64.i32 xs)
+
+entry winners [n] (xs: [n]i32) =
+  let larger (x: i32, i: i64) (y, j) = if x > y || (x == y && i < j) then (x, i) else (y, j)
+  in unzip (hist larger (i32.lowest, n) 9000 (map (\x -> i64.i32 x % 9000) xs) (zip xs (iota n)))
+
+entry rows [n] (xs: [n]i32) = tabulate 2 (\row -> scan (+) 0 xs[row * (n / 2):(row + 1) * (n / 2)] :> [n / 2]i32)
