@@ -1,7 +1,7 @@
 -- A check that fails in a kernel stops the call, wherever other threads are waiting.
 -- ==
 -- entry: in_map in_reduction in_scan in_block under_lock before_more
--- input { 20000i64 } error: \[-7\]
+-- input { 20000i64 } error: index -7 
 
 def value (i: i64) = [3i64, 1, 2][if i == 9001 then -7 else i % 3]
 

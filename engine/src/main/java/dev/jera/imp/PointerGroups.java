@@ -26,7 +26,9 @@ public final class PointerGroups {
           written.add(store.pointer());
         } else if (code instanceof Code.Atomic atomic) {
           written.add(atomic.pointer());
-          if (atomic.access() == Code.Access.EXCHANGE) { exchanged.add(atomic.pointer()); }
+          if (atomic.access() == Code.Access.EXCHANGE) {
+            exchanged.add(atomic.pointer());
+          }
         }
         super.code(code);
       }

@@ -1,6 +1,5 @@
 package dev.jera.lower;
 
-import dev.jera.core.Target;
 import dev.jera.imp.Code;
 import dev.jera.imp.Code.Alias;
 import dev.jera.imp.Code.Allocate;
@@ -36,7 +35,7 @@ import java.util.function.Predicate;
  * comparison, and blocks that are freed after their last use can share memory.
  */
 final class AllocationHoisting extends CodeRewriter {
-  private final Target target;
+
   private final Set<Slot> written = new HashSet<>();
 
   /** The constructs around the current statement, innermost first. */
@@ -49,12 +48,10 @@ final class AllocationHoisting extends CodeRewriter {
   private record Enclosure(
       boolean isLoop, Predicate<Allocate> lets, List<Pointer> left, List<Code> before) {}
 
-  private AllocationHoisting(Target target) {
-    this.target = target;
-  }
+  private AllocationHoisting() {}
 
-  static Procedure run(Procedure procedure, Target target) {
-    return procedure.withBody(new AllocationHoisting(target).block(procedure.body()));
+  static Procedure run(Procedure procedure) {
+    return procedure.withBody(new AllocationHoisting().block(procedure.body()));
   }
 
   @Override
@@ -71,15 +68,14 @@ final class AllocationHoisting extends CodeRewriter {
         out.emit(alias);
       }
       case For _, While _ -> enclose(code, true, mayLeave(code));
-      case Launch _, GridLaunch _ -> enclose(code, false, _ -> false);
-      // A size that a branch guards may be absurd. A GPU thread has no choice but to risk that.
+      case Launch _ -> enclose(code, false, _ -> false);
+      case GridLaunch _ -> out.emit(code);
+      // A size that a branch guards may be absurd.
       case If _ ->
           enclose(
               code,
               false,
-              allocate ->
-                  target.isGrid()
-                      || allocate.shape().stream().allMatch(Term.Literal.class::isInstance));
+              allocate -> allocate.shape().stream().allMatch(Term.Literal.class::isInstance));
       default -> super.code(code);
     }
   }

@@ -127,7 +127,9 @@ public final class BinWriter {
     if (locks != null) {
       Term stripe =
           indices.stream().reduce((a, b) -> add(multiply(a, literal(31)), b)).orElse(ZERO);
-      View lock = locks.at(apply(Operator.AND, stripe, Terms.subtract(locks.shape().getFirst(), Terms.ONE)));
+      View lock =
+          locks.at(
+              apply(Operator.AND, stripe, Terms.subtract(locks.shape().getFirst(), Terms.ONE)));
       if (lowering.target().isGrid() && places.stream().allMatch(BinWriter::isWord)) {
         optimistically(lock, combiner, places, values);
       } else {
@@ -235,17 +237,28 @@ public final class BinWriter {
           code.when(
               and(equal(read.apply(lock), version), not(equal(busy, version))),
               () -> {
-                List<Value> wanted = lowering.apply(combiner.operator(), Lists.concat(Value.of(old), values));
-                List<Term> same = Lists.zip(old, Value.terms(wanted), (Term a, Term b) -> equal(bits(a), bits(b)));
+                List<Value> wanted =
+                    lowering.apply(combiner.operator(), Lists.concat(Value.of(old), values));
+                List<Term> same =
+                    Lists.zip(
+                        old, Value.terms(wanted), (Term a, Term b) -> equal(bits(a), bits(b)));
                 code.assign(pending, not(same.stream().reduce(TRUE, Terms::and)));
                 code.when(
                     pending,
                     () ->
                         code.when(
-                            equal(code.atomic(Access.COMPARE_AND_SWAP, lock.pointer(), lock.offset(), version, busy), version),
+                            equal(
+                                code.atomic(
+                                    Access.COMPARE_AND_SWAP,
+                                    lock.pointer(),
+                                    lock.offset(),
+                                    version,
+                                    busy),
+                                version),
                             () -> {
                               lowering.write(places, wanted);
-                              code.atomic(Access.EXCHANGE, lock.pointer(), lock.offset(), add(busy, one));
+                              code.atomic(
+                                  Access.EXCHANGE, lock.pointer(), lock.offset(), add(busy, one));
                               code.assign(pending, FALSE);
                             }));
               });

@@ -51,7 +51,8 @@ final class Passes {
             program ->
                 Linker.lower(
                     program, target, target.isGrid() ? new GridHost() : new MulticoreHost()))
-        .then("tidy", Loops::tidy)
+        // A GPU's kernels are tidied when they are launched, and most versions never are.
+        .then("tidy", program -> target.isGrid() ? program : Loops.tidy(program))
         .program();
   }
 }

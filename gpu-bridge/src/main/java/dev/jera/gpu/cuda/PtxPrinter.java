@@ -260,7 +260,7 @@ public final class PtxPrinter {
         switch (atomic.access()) {
           case LOAD -> "ld.acquire" + where + "." + bits(type);
           case EXCHANGE -> "atom.acq_rel" + where + ".exch." + bits(type);
-          
+
           case COMPARE_AND_SWAP ->
               (atomic.ordered() ? "atom.acq_rel" : "atom.relaxed") + where + ".cas." + bits(type);
           case ADD -> "atom.relaxed" + where + ".add." + arithmetic(type).replace('s', 'u');

@@ -73,7 +73,7 @@ public abstract class GridProvider implements Provider {
       public SequencedMap<String, Supplier<String>> stages(ImperativeProgram program) {
         var stages = new LinkedHashMap<String, Supplier<String>>();
         stages.put("kernels", () -> Placements.report(program));
- stages.put(language(), () -> String.join("\n", sources(program, target())));
+        stages.put(language(), () -> String.join("\n", sources(program, target())));
         stages.put(
             "bytecode",
             () -> {

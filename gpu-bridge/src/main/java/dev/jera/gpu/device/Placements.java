@@ -1,10 +1,11 @@
 package dev.jera.gpu.device;
 
+import dev.jera.diagnostic.Span;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.imp.Procedure;
-import dev.jera.diagnostic.Span;
+
 /** Tells users what runs where: a line for each kernel, and for each nest that the host runs. */
 final class Placements extends CodeWalker {
   private final StringBuilder report = new StringBuilder();

@@ -22,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 
@@ -59,6 +58,7 @@ final class Evaluator {
 
   /**
    * Starts on an empty kernel.
+   *
    * @param hot whether speed matters more than compile time
    */
   Evaluator(Map<Pointer, Term> sharedOffsets, Aliases aliases, boolean hot) {
@@ -150,7 +150,12 @@ final class Evaluator {
         var old = new Local("old", atomic.old().type());
         Address address = address(atomic.pointer(), atomic.index());
         emit(
-            new Step.Atomic(atomic.access(), aliases.orders(atomic), old, address, Lists.map(atomic.operands(), this::operand)));
+            new Step.Atomic(
+                atomic.access(),
+                aliases.orders(atomic),
+                old,
+                address,
+                Lists.map(atomic.operands(), this::operand)));
         values.put(atomic.old(), old);
       }
       case Code.Shuffle shuffle -> {

@@ -30,7 +30,8 @@ public sealed interface Step {
   record Store(Address address, List<Term> values) implements Step {}
 
   /** Only the atomics on a lock need to be ordered with other accesses. */
-  record Atomic(Access access, boolean ordered, Local old, Address address, List<Term> operands) implements Step {
+  record Atomic(Access access, boolean ordered, Local old, Address address, List<Term> operands)
+      implements Step {
     /** Whether this only reads, as coherently as an atomic does but without ordering anything. */
     public boolean peeks() {
       return access == Access.OR
