@@ -49,7 +49,8 @@ public final class Differentiation {
     CoreProgram prepared = Optimiser.inline(inlined, Target.cpu(false));
     var pass = new Differentiation(prepared);
     prepared.definitions().forEach(pass::finish);
-    return new CoreProgram(pass.finished, prepared.entryPoints());
+    // Dead updates must go even before the interpreter, since each would cost a copy.
+    return Optimiser.simplify(new CoreProgram(pass.finished, prepared.entryPoints()));
   }
 
   private void finish(Definition definition) {

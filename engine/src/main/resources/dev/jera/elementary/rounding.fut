@@ -1,8 +1,8 @@
 -- Functions whose results are exact, and the bit tricks that the others share.
 
-def bits (x: real) : word = word_of_unsigned (R.to_bits x)
+def bits (x: real) : word = intrinsics.reinterpret x
 
-def from_bits (w: word) : real = R.from_bits (unsigned_of_word w)
+def from_bits (w: word) : real = intrinsics.reinterpret w
 
 def sign_bit : word = 1 << (word_bits - 1)
 
@@ -65,7 +65,9 @@ def modulo (x: real) (y: real) : real =
     while divisor <= rest do
       let magnitude = from_bits (bits rest & bits R.inf)
       let step = at_least divisor (mantissa * (magnitude * two_to (3 - fraction_bits)))
-      let less = fma (-(floor_magnitude (rest / step))) step rest
+      -- Halving keeps the product finite where it is rounded before the sum.
+      let (down, up) = if 1 < step then (0.5, 2) else (1, 1)
+      let less = fma (-(floor_magnitude (rest / step))) (step * down) (rest * down) * up
       in if less < 0 then less + step else less
   in copy_sign rest x
 
