@@ -70,7 +70,7 @@ final class BranchChecker {
   }
 
   private Type join(Type earlier, Term branch, int mark) {
-    Span span = branch.span();
+    Span span = Operands.last(branch);
     doubtSums(earlier);
     doubtSums(branch.type());
     var meetings = new ArrayList<Meeting>();
@@ -117,11 +117,7 @@ final class BranchChecker {
   }
 
   private void doubtSums(Type type) {
-    if (Types.holds(
-        type,
-        part ->
-            Types.unsolved(part) instanceof Binder.TypeVariable variable
-                && variable.shape instanceof Binder.HasConstructors)) {
+    if (Types.holds(type, part -> Types.shape(part) instanceof Binder.HasConstructors)) {
       inference.doubt(type);
     }
   }

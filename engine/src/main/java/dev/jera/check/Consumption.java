@@ -238,7 +238,7 @@ final class Consumption {
       Memory foreign = marked.get(i) ? foreign(result.get(i), frame) : null;
       if (foreign != null) {
         throw refusal(
-            last(body),
+            Operands.last(body),
             "the result is marked with `*`, but may share memory with "
                 + foreign.name
                 + ", which the function does not own",
@@ -247,7 +247,7 @@ final class Consumption {
       Memory shared = marked.get(i) ? Aliases.sharedWithOthers(result, i) : null;
       if (shared != null) {
         throw refusal(
-            last(body),
+            Operands.last(body),
             "a part of the result is marked with `*`, but may share memory with another part",
             shared);
       }
@@ -258,19 +258,11 @@ final class Consumption {
     for (Memory memory : Aliases.union(result).memory()) {
       if (memory.owner == Owner.PROGRAM) {
         throw refusal(
-            last(body),
+            Operands.last(body),
             "a function's result must not share memory with the global constant " + memory.name,
             memory);
       }
     }
-  }
-
-  /** Where the value of a term is written. */
-  static Span last(Term term) {
-    if (term instanceof Term.Measure measure) {
-      return last(measure.value());
-    }
-    return term instanceof Term.Let let ? last(let.body()) : term.span();
   }
 
   static Rejection refusal(Span span, String message, Memory memory) {

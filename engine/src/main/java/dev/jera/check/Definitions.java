@@ -26,60 +26,14 @@ final class Definitions {
   /** A checked value, and the definitions that compute it and the sizes in its type. */
   record Checked(Member.Value value, List<Definition> definitions) {}
 
-  private record Attempt(Definition definition, List<Diagnostic> warnings) {}
-
   private Definitions() {}
 
   static Checked value(Declaration.Value declaration, Scope scope, Consumer<Diagnostic> warnings) {
-    var symbol =
-        new Symbol(
-            declaration.definition().name(), Symbol.Kind.GLOBAL, declaration.definition().span());
-    Attempt attempt = infer(symbol, declaration, scope);
-    Definition definition = Consumption.check(attempt.definition);
-    attempt.warnings.forEach(warnings);
+    Definition definition = Consumption.check(Attempts.infer(declaration, scope, warnings));
     if (definition.type() instanceof Type.Exists exists && definition.typeParameters().isEmpty()) {
       return withGlobalSizes(definition, exists);
     }
     return new Checked(Member.Value.of(definition), List.of(definition));
-  }
-
-  /** See Note [Second attempts]. */
-  private static Attempt infer(Symbol symbol, Declaration.Value declaration, Scope scope) {
-    var first = new Inference();
-    Attempt attempt;
-    try {
-      attempt = attempt(first, symbol, declaration, scope);
-    } catch (Rejection rejection) {
-      if (!first.hasDoubts()) {
-        throw rejection;
-      }
-      Inference structure = Inference.ignoringSizes();
-      try {
-        structure.functions.global(symbol, declaration, scope);
-      } catch (Rejection _) {
-        throw rejection;
-      }
-      return attempt(structure.seeded(), symbol, declaration, scope);
-    }
-    try {
-      return first.doubtsMatter() ? attempt(first.seeded(), symbol, declaration, scope) : attempt;
-    } catch (Rejection _) {
-      return attempt;
-    }
-  }
-
-  private static Attempt attempt(
-      Inference inference, Symbol symbol, Declaration.Value declaration, Scope scope) {
-    Definition definition = Finisher.finish(inference.functions.global(symbol, declaration, scope));
-    Validation.check(definition, inference.warnings);
-    for (Binder.Local local : inference.locals) {
-      if (!local.used && !local.name().startsWith("_")) {
-        inference.warnings.add(
-            new Diagnostic(Kind.WARNING, local.span(), "unused variable `" + local + "`")
-                .hint("if that is meant, call it `_" + local + "`"));
-      }
-    }
-    return new Attempt(definition, inference.warnings);
   }
 
   /** A constant has the same sizes at each use, so each of its unknown sizes is a constant too. */

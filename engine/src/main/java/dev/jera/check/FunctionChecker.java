@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class FunctionChecker {
   private final Inference inference;
 
-  /** The global function being checked, and its uses of itself. */
+  /** The global function being checked, if it may use itself, and those uses. */
   private @Nullable Symbol self;
 
   private final List<Term.Variable> recursiveUses = new ArrayList<>();
@@ -43,8 +43,8 @@ final class FunctionChecker {
     }
   }
 
-  Definition global(Symbol symbol, Declaration.Value declaration, Scope scope) {
-    self = symbol;
+  Definition global(Symbol symbol, Declaration.Value declaration, boolean mayRecurse, Scope scope) {
+    self = mayRecurse ? symbol : null;
     return definition(symbol, declaration.attributes(), declaration.definition(), scope);
   }
 
@@ -66,7 +66,7 @@ final class FunctionChecker {
       dev.jera.syntax.Binding.Definition written,
       Scope outer) {
     Variables variables = inference.variables;
-    boolean global = symbol.equals(self);
+    boolean global = symbol.kind() == Symbol.Kind.GLOBAL;
     int start = variables.mark();
     Scope withSelf = outer.nested();
     Scope scope = withSelf.nested();
@@ -82,7 +82,7 @@ final class FunctionChecker {
         written.result() == null ? null : inference.types.resolve(written.result(), scope);
     Uniqueness fresh = result == null ? null : result.marks();
     Type guessed = null;
-    if (global && !parameters.isEmpty()) {
+    if (symbol.equals(self) && !parameters.isEmpty()) {
       Type assumed;
       if (result == null) {
         guessed = inference.guess(written, written.span());
@@ -270,7 +270,17 @@ final class FunctionChecker {
     Type result = body.type();
     if (written != null) {
       result = inference.types.inferable(written);
-      inference.expect(body, "the function's body", result);
+      try {
+        inference.unifier.fit(result, body.type());
+      } catch (Mismatch mismatch) {
+        throw mismatch
+            .note(written.span(), "the type is declared here")
+            .reject(
+                Operands.last(body),
+                parameters.isEmpty() ? "the value" : "the result",
+                result,
+                body.type());
+      }
     }
     Uniqueness fresh = written == null ? null : written.marks();
     if (!inference.unifier.comparesSizes()) {

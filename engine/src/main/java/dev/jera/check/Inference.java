@@ -123,7 +123,7 @@ final class Inference {
   }
 
   void expect(Term term, String subject, Type expected) {
-    expect(term.span(), subject, expected, term.type());
+    expect(Operands.last(term), subject, expected, term.type());
   }
 
   void expect(Term term, String subject, Overload overload) {

@@ -57,7 +57,7 @@ final class LetChecker {
         value.type());
     sizes.forEach(
         size -> TypeResolver.requireWitness(pattern.type(), size, "the size `" + size + "`"));
-    // Each is read off the value, whose type must therefore know it.
+
     return new Binding.Value(sizes, pattern, value);
   }
 

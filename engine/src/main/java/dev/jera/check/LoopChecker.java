@@ -67,7 +67,7 @@ final class LoopChecker {
     try {
       inference.unifier.fit(result, body.type());
     } catch (Mismatch mismatch) {
-      throw mismatch.reject(body.span(), "the loop's body", type, body.type());
+      throw mismatch.reject(Operands.last(body), "the loop's body", type, body.type());
     }
 
     List<Course> courses =

@@ -4,9 +4,11 @@ import dev.jera.check.Aliases.Memory;
 import dev.jera.check.Aliases.Owner;
 import dev.jera.diagnostic.Span;
 import dev.jera.typed.LoopForm;
+import dev.jera.typed.Pattern;
 import dev.jera.typed.Term;
 import dev.jera.util.Lists;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -53,16 +55,21 @@ final class LoopConsumption {
     List<Aliases> leaving = outer.visit(loop.body());
     Set<Memory> consumedInBody = ledger.leave().keySet();
 
-    // The leaves of an absent payload have no variable.
     List<Memory> variables = Lists.map(entering, leaf -> leaf.memory().getFirst());
     List<Boolean> consumed = Lists.map(variables, consumedInBody::contains);
+    var marked = new ArrayList<>(consumed);
     outer.forEachBinder(
         loop.pattern(),
-        consumed,
-        (binder, own) -> {
-          List<Boolean> marked = outer.leaves.marked(binder.type(), Consumption.marks(binder));
-          Collections.copy(own, Lists.zip(own, marked, Boolean::logicalOr));
-        });
+        marked,
+        (binder, own) ->
+            Collections.copy(own, outer.leaves.marked(binder.type(), Consumption.marks(binder))));
+    for (int i = 0; i < marked.size(); i++) {
+      // Published libraries put `*` on one of several variables that the loop only reads.
+      boolean excused =
+          loop.pattern() instanceof Pattern.Product
+              && initial.get(i).memory().stream().anyMatch(memory -> memory.owner != Owner.MAKER);
+      consumed.set(i, consumed.get(i) || (marked.get(i) && !excused));
+    }
     spreadConsumption(variables, consumed, leaving, frame);
     outer.consume(loop.initial(), initial, consumed);
     frame.read.forEach(
@@ -76,7 +83,7 @@ final class LoopConsumption {
 
   private void spreadConsumption(
       List<Memory> variables, List<Boolean> consumed, List<Aliases> leaving, Ledger.Frame frame) {
-    Span span = Consumption.last(loop.body());
+    Span span = Operands.last(loop.body());
     var pending =
         new ArrayDeque<>(
             IntStream.range(0, variables.size()).filter(consumed::get).boxed().toList());

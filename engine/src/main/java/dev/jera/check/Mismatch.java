@@ -33,11 +33,26 @@ final class Mismatch extends RuntimeException {
     return note(Span.NONE, text);
   }
 
-  /** Says where each unknown size in a size comes from. */
+  /** Says where the names in two sizes come from, if they are not written or look alike. */
+  Mismatch explain(Term left, Term right) {
+    for (Symbol one : FreeSymbols.of(left)) {
+      for (Symbol other : FreeSymbols.of(right)) {
+        if (!one.equals(other) && one.name().equals(other.name())) {
+          note(one.span(), "one `" + one + "` is bound here")
+              .note(other.span(), "and the other here");
+        }
+      }
+    }
+    return explain(left).explain(right);
+  }
+
+  /** Says where each size that nobody wrote comes from. */
   Mismatch explain(Term size) {
     for (Symbol symbol : FreeSymbols.of(size)) {
       if (symbol instanceof Binder.UnknownSize unknown) {
         note(unknown.span(), "`" + unknown + "` is " + unknown.origin);
+      } else if (symbol instanceof Binder.SizeVariable variable) {
+        note(variable.span(), "`" + variable + "` is " + variable.origin);
       }
     }
     return this;
@@ -48,11 +63,18 @@ final class Mismatch extends RuntimeException {
     String wanted = TypePrinter.quote(expected);
     String found = TypePrinter.quote(actual);
     String headline = subject + " should be " + wanted + ", but is " + found;
+    if (isUndecided(expected) || isUndecided(actual)) {
+      headline = subject + " cannot be " + (isUndecided(expected) ? found : wanted);
+    }
     boolean repeats =
         List.of(found + " is not " + wanted, wanted + " is not " + found).contains(getMessage());
     return repeats
         ? new Rejection(new Diagnostic(kind, span, headline, List.copyOf(notes)))
         : reject(span, headline);
+  }
+
+  private static boolean isUndecided(Type type) {
+    return Types.unsolved(type) != null && Types.shape(type) == null;
   }
 
   /** The error, under a headline that says what was being checked. */

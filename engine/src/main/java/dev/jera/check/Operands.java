@@ -1,5 +1,6 @@
 package dev.jera.check;
 
+import dev.jera.diagnostic.Span;
 import dev.jera.typed.Selector;
 import dev.jera.typed.Term;
 import dev.jera.util.Lists;
@@ -51,6 +52,14 @@ final class Operands {
                         present(slice.start(), slice.end(), slice.stride());
                   });
     };
+  }
+
+  /** Where the value of a term is written: after its {@code let}s. */
+  static Span last(Term term) {
+    if (term instanceof Term.Measure measure) {
+      return last(measure.value());
+    }
+    return term instanceof Term.Let let ? last(let.body()) : term.span();
   }
 
   private static List<Term> present(

@@ -39,9 +39,9 @@ final class Solver {
     }
     Binder.Shape shape = variable.shape;
     if (shape != null && other != null) {
-      merge(variable, shape, other, expected);
+      merge(shape, other, expected);
     } else if (shape != null) {
-      conform(variable, shape, type, expected);
+      conform(shape, type, expected);
     }
     variable.solution = type;
   }
@@ -189,8 +189,7 @@ final class Solver {
   }
 
   /** Checks what is known of a variable against the type that solves it. */
-  private void conform(
-      Binder.TypeVariable variable, Binder.Shape shape, Type type, boolean expected) {
+  private void conform(Binder.Shape shape, Type type, boolean expected) {
     if (shape instanceof Binder.OneOf one
         && type instanceof Type.Scalar scalar
         && one.overload().admits(scalar.primitive())) {
@@ -213,16 +212,12 @@ final class Solver {
         fitPayloads(constructor.getKey(), constructor.getValue(), found, expected);
       }
     } else {
-      throw clash(variable, shape, type);
+      throw clash(shape, type);
     }
   }
 
   /** Adds what is known of a variable to what is known of the other variable that solves it. */
-  private void merge(
-      Binder.TypeVariable variable,
-      Binder.Shape shape,
-      Binder.TypeVariable other,
-      boolean expected) {
+  private void merge(Binder.Shape shape, Binder.TypeVariable other, boolean expected) {
     admitShape(other, shape);
     Binder.Shape known = other.shape;
     if (known == null) {
@@ -230,7 +225,7 @@ final class Solver {
     } else if (shape instanceof Binder.OneOf left && known instanceof Binder.OneOf right) {
       Overload both = left.overload().intersect(right.overload());
       if (both == null) {
-        throw clash(variable, shape, new Type.Named(other));
+        throw clash(shape, new Type.Named(other));
       }
       other.shape = both == right.overload() ? right : new Binder.OneOf(both, left.span());
     } else if (shape instanceof Binder.HasFields left && known instanceof Binder.HasFields right) {
@@ -253,7 +248,7 @@ final class Solver {
                 }
               });
     } else {
-      throw clash(variable, shape, new Type.Named(other));
+      throw clash(shape, new Type.Named(other));
     }
   }
 
@@ -270,7 +265,7 @@ final class Solver {
         .note(shape.span(), "the type is first needed here");
   }
 
-  private static Mismatch clash(Binder.TypeVariable variable, Binder.Shape shape, Type type) {
+  private static Mismatch clash(Binder.Shape shape, Type type) {
     String needed =
         switch (shape) {
           case Binder.OneOf one -> one.overload().description;

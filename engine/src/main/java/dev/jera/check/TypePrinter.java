@@ -17,8 +17,7 @@ final class TypePrinter {
 
   /** A type in backquotes, or in words if only its sort is known. */
   static String quote(Type type) {
-    Binder.TypeVariable variable = Types.unsolved(type);
-    return variable != null && variable.shape instanceof Binder.OneOf one
+    return Types.shape(type) instanceof Binder.OneOf one
         ? one.overload().description
         : "`" + print(type) + "`";
   }
@@ -53,12 +52,12 @@ final class TypePrinter {
         yield parameter + " -> " + marked(function.result(), function.fresh());
       }
       case Type.Named named -> named(named);
-      case Type.Exists exists ->
-          "?"
-              + String.join("", Lists.map(exists.sizes(), size -> "[" + size + "]"))
-              + "."
-              + print(exists.body());
+      case Type.Exists exists -> quantifier(exists) + print(exists.body());
     };
+  }
+
+  private static String quantifier(Type.Exists exists) {
+    return "?" + String.join("", Lists.map(exists.sizes(), size -> "[" + size + "]")) + ".";
   }
 
   private static String named(Type.Named named) {
@@ -83,6 +82,9 @@ final class TypePrinter {
   }
 
   private static String marked(Type type, Uniqueness marks) {
+    if (marks.any() && Types.resolve(type) instanceof Type.Exists exists) {
+      return quantifier(exists) + marked(exists.body(), marks);
+    }
     if (marks.whole()) {
       return "*" + atom(type);
     }
@@ -117,10 +119,8 @@ final class TypePrinter {
 
   private static String atom(Type type) {
     String text = print(type);
-    return text.contains(" ") && "([{".indexOf(text.charAt(0)) < 0
-            || Types.resolve(type) instanceof Type.Function
-        ? "(" + text + ")"
-        : text;
+    boolean loose = text.contains(" ") && "([{".indexOf(text.charAt(0)) < 0;
+    return loose || Types.resolve(type) instanceof Type.Function ? "(" + text + ")" : text;
   }
 
   static String print(Term term) {

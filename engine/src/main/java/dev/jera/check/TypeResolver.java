@@ -32,7 +32,12 @@ final class TypeResolver {
    * @param lifting the most that any name in it is declared to be
    */
   record Written(
-      Type type, Uniqueness marks, List<Symbol> existential, List<Symbol> open, Lifting lifting) {
+      Span span,
+      Type type,
+      Uniqueness marks,
+      List<Symbol> existential,
+      List<Symbol> open,
+      Lifting lifting) {
     List<Symbol> anonymous() {
       return Lists.concat(existential, open);
     }
@@ -44,6 +49,11 @@ final class TypeResolver {
     final List<Symbol> open = new ArrayList<>();
     Lifting lifting = Lifting.UNLIFTED;
     boolean marked;
+    private final Span whole;
+
+    Summary(Span whole) {
+      this.whole = whole;
+    }
 
     Type add(Written part) {
       existential.addAll(part.existential);
@@ -62,7 +72,7 @@ final class TypeResolver {
     }
 
     Written of(Type type, Uniqueness marks) {
-      return new Written(type, marks, existential, open, lifting);
+      return new Written(whole, type, marks, existential, open, lifting);
     }
 
     Term anonymous(Span span) {
@@ -109,7 +119,7 @@ final class TypeResolver {
   }
 
   Written resolve(TypeExpression expression, Scope scope) {
-    var summary = new Summary();
+    var summary = new Summary(expression.span());
     return switch (expression) {
       case TypeExpression.Named named -> named(named, scope);
       case TypeExpression.Array array -> {
@@ -122,13 +132,14 @@ final class TypeResolver {
       }
       case TypeExpression.Tuple tuple ->
           product(
+              tuple.span(),
               Lists.tabulate(
                   tuple.elements().size(),
                   i ->
                       new TypeExpression.Field(
                           tuple.span(), Integer.toString(i), tuple.elements().get(i))),
               scope);
-      case TypeExpression.Fields fields -> product(fields.fields(), scope);
+      case TypeExpression.Fields fields -> product(fields.span(), fields.fields(), scope);
       case TypeExpression.Sum sum -> {
         if (sum.constructors().size() > MOST_CONSTRUCTORS) {
           throw new Rejection(
@@ -184,8 +195,8 @@ final class TypeResolver {
     return term;
   }
 
-  private Written product(List<TypeExpression.Field> written, Scope scope) {
-    var summary = new Summary();
+  private Written product(Span span, List<TypeExpression.Field> written, Scope scope) {
+    var summary = new Summary(span);
     var names = new Names("field");
     var marks = new HashMap<String, Uniqueness>();
     SortedMap<String, Type> fields = Types.noFields();
@@ -224,6 +235,7 @@ final class TypeResolver {
             Types.exists(result.existential, result.type),
             result.marks);
     return new Written(
+        arrow.span(),
         type,
         Uniqueness.NONE,
         List.of(),
@@ -247,7 +259,7 @@ final class TypeResolver {
               + " but is given "
               + named.arguments().size());
     }
-    var summary = new Summary();
+    var summary = new Summary(named.span());
     summary.lift(definition.lifting());
     var types = new ArrayList<Type>();
     var sizes = new ArrayList<Term>();

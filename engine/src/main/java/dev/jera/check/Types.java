@@ -45,6 +45,12 @@ final class Types {
         : null;
   }
 
+  /** What is known of a type that is still a variable. */
+  static Binder.@Nullable Shape shape(Type type) {
+    Binder.TypeVariable variable = unsolved(type);
+    return variable == null ? null : variable.shape;
+  }
+
   static boolean is(Type type, Primitive primitive) {
     return resolve(type) instanceof Type.Scalar scalar && scalar.primitive() == primitive;
   }
@@ -182,20 +188,12 @@ final class Types {
     return resolve(type) instanceof Type.Exists exists ? unwrap(exists.body()) : resolve(type);
   }
 
-  /** Whether {@code marks} has a mark wherever {@code required} has one on more than a scalar. */
-  static boolean covers(Type type, Uniqueness marks, Uniqueness required) {
-    if (marks.whole() || !required.any()) {
-      return true;
-    }
-    if (unwrap(type) instanceof Type.Product product) {
+  /** Whether a mark is on more than scalars. */
+  static boolean isMarked(Type type, Uniqueness marks) {
+    if (marks.any() && unwrap(type) instanceof Type.Product product) {
       return product.fields().entrySet().stream()
-          .allMatch(
-              field ->
-                  covers(
-                      field.getValue(),
-                      marks.field(field.getKey()),
-                      required.field(field.getKey())));
+          .anyMatch(field -> isMarked(field.getValue(), marks.field(field.getKey())));
     }
-    return unwrap(type) instanceof Type.Scalar;
+    return marks.any() && !(unwrap(type) instanceof Type.Scalar);
   }
 }

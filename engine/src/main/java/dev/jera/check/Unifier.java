@@ -165,13 +165,14 @@ final class Unifier {
       given = actual.name() == null ? given : Substitution.of(actual.name(), argument).type(given);
     }
     fit(wanted, given);
-    if (!Types.covers(expected.parameter(), expected.consumed(), actual.consumed())) {
+    // The language compares only whether there are marks, not which parts they are on.
+    if (!expected.consumed().any() && Types.isMarked(expected.parameter(), actual.consumed())) {
       throw new Mismatch(
               Kind.CONSUMPTION,
               "a function that consumes its argument cannot stand for one that does not")
           .hint("wrap it in a function that passes it a `copy`");
     }
-    if (!Types.covers(given, actual.fresh(), expected.fresh())) {
+    if (!actual.fresh().any() && Types.isMarked(given, expected.fresh())) {
       throw new Mismatch(
               Kind.CONSUMPTION, "the function's result must be declared to alias nothing")
           .hint("mark its result type with `*`");
@@ -188,8 +189,7 @@ final class Unifier {
                   + " and "
                   + TypePrinter.quote(actual)
                   + " are not known to be equal")
-          .explain(expected)
-          .explain(actual)
+          .explain(expected, actual)
           .hint("if they always are, say so with a coercion, `:>`, which is checked when it runs");
     }
   }

@@ -5,12 +5,14 @@ import dev.jera.typed.Symbol;
 import dev.jera.typed.Term;
 import dev.jera.typed.Type;
 import dev.jera.util.Lists;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Makes the variables of one inference, and keeps its clock. See Note [Births]. */
 final class Variables {
   private int clock;
-  private int invented;
+  private final Map<String, Integer> invented = new HashMap<>();
 
   /** A moment: what is born from now on is born after it. */
   int mark() {
@@ -56,6 +58,6 @@ final class Variables {
 
   /** A name that no program can write. */
   private String name(String stem) {
-    return stem + "$" + ++invented;
+    return stem + "$" + invented.merge(stem, 1, Integer::sum);
   }
 }
