@@ -8,4 +8,5 @@
   </parent>
   <artifactId>jera-engine</artifactId>
   <name>Jera engine</name>
+  <description>The API, the front end, the passes and the interpreter.</description>
 </project>

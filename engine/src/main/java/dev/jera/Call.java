@@ -126,7 +126,8 @@ final class Call extends Frame implements AutoCloseable {
           && bytes.address() % slot.element().bytes() == 0
           && executable().reaches(ON_HOST)) {
         pinned = plus(pinned, bytes);
-        return new HostBuffer.Borrowed(bytes);
+        return new HostBuffer.Borrowed(
+            MemorySegment.ofAddress(bytes.address()).reinterpret(bytes.byteSize()));
       }
     } else if (executable().reaches(given) && (!slot.consumed() || mayOverwrite(given))) {
       return given;
@@ -149,16 +150,17 @@ final class Call extends Frame implements AutoCloseable {
     MemorySegment bytes =
         Foreign.view(
             Foreign.NOTHING.equals(array.buffer()) ? Foreign.onHeap(size) : array.buffer(), size);
-    if (array.element() == Primitive.BOOL && bytes.isNative()) {
-      // Generated code relies on a bool being 0 or 1, which a user's memory does not promise.
-      MemorySegment truths = Foreign.onHeap(size).bytes();
-      for (long at = 0; at < size; at++) {
-        truths.set(JAVA_BYTE, at, (byte) (bytes.get(JAVA_BYTE, at) == 0 ? 0 : 1));
-      }
-      bytes = truths;
-    }
-    copy.write(0, bytes);
+    copy.write(0, array.element() == Primitive.BOOL ? truths(bytes) : bytes);
     return copy;
+  }
+
+  /** Generated code relies on a bool being 0 or 1, which a user's memory does not promise. */
+  private static MemorySegment truths(MemorySegment bytes) {
+    MemorySegment truths = Foreign.onHeap(bytes.byteSize()).bytes();
+    for (long at = 0; at < bytes.byteSize(); at++) {
+      truths.set(JAVA_BYTE, at, (byte) (bytes.get(JAVA_BYTE, at) == 0 ? 0 : 1));
+    }
+    return truths;
   }
 
   void run(Executable.Entry code, Layout layout) {

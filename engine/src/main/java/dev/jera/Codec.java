@@ -47,7 +47,7 @@ interface Codec {
 
   private static Codec ofArray(ValueType.Array type, Type java, Direction direction) {
     Class<?> raw = JavaTypes.raw(java);
-    if (raw == NdArray.class && JavaTypes.isPlain(type)) {
+    if (raw == NdArray.class && Types.isPlain(type)) {
       return new NdArrayCodec(type);
     }
     if (Types.visible(type.row()) instanceof ValueType.Scalar(Primitive element)) {

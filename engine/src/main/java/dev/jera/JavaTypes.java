@@ -58,14 +58,6 @@ final class JavaTypes {
     return Optional.ofNullable(PRIMITIVES.get(MethodType.methodType(type).unwrap().returnType()));
   }
 
-  /** Whether a type is a scalar, or an array of scalars of any rank. */
-  static boolean isPlain(ValueType type) {
-    ValueType visible = Types.visible(type);
-    return visible instanceof ValueType.Array array
-        ? isPlain(array.row())
-        : visible instanceof ValueType.Scalar;
-  }
-
   /** The Java type that a result has when the caller names none. */
   static Class<?> natural(ValueType type) {
     return switch (Types.visible(type)) {
@@ -79,7 +71,8 @@ final class JavaTypes {
             case F16, F32 -> float.class;
             case F64 -> double.class;
           };
-      case ValueType.Array array -> isPlain(array) ? natural(array.row()).arrayType() : List.class;
+      case ValueType.Array array ->
+          Types.isPlain(array) ? natural(array.row()).arrayType() : List.class;
       case ValueType.Product product -> product.isTuple() ? List.class : Map.class;
       case ValueType.Sum _ -> Variant.class;
       case ValueType.Named _ -> Opaque.class;

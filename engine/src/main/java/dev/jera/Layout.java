@@ -48,13 +48,13 @@ final class Layout {
         return frame.word(other);
       }
     }
-    return size.matches("\\d{1,18}") ? Long.parseLong(size) : 0;
+    return Types.constant(size, 0);
   }
 
   private void add(ValueType type, boolean consumed, List<Slot> slots) {
     Lists.pairwise(
         type.leaves(),
-        dimensions(type),
+        Types.sizes(type),
         (leaf, names) -> {
           sizes.addAll(names);
           if (leaf.rank() > 0) {
@@ -62,26 +62,5 @@ final class Layout {
           }
           sizes.add("");
         });
-  }
-
-  /** The sizes of each leaf. */
-  private static List<List<String>> dimensions(ValueType type) {
-    return switch (type) {
-      case ValueType.Scalar _ -> List.of(List.of());
-      case ValueType.Array array -> {
-        List<List<String>> rows = dimensions(array.row());
-        List<String> outer = List.of(array.size());
-        yield rows.isEmpty() ? List.of(outer) : Lists.map(rows, row -> Lists.concat(outer, row));
-      }
-      case ValueType.Product product ->
-          Lists.flatMap(product.fields(), field -> dimensions(field.type()));
-      case ValueType.Sum sum ->
-          Lists.concat(
-              List.of(List.<String>of()),
-              Lists.flatMap(
-                  Lists.flatMap(sum.constructors(), ValueType.Constructor::payload),
-                  Layout::dimensions));
-      case ValueType.Named named -> dimensions(named.structure());
-    };
   }
 }

@@ -8,8 +8,8 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.util.List;
 
-/** The three streams of a command. */
-record Console(InputStream in, OutputStream out, PrintStream err) {
+/** The three streams of a command, and whether a person is at the other end. */
+record Console(InputStream in, OutputStream out, PrintStream err, boolean isTerminal) {
   /** Standard output, for text. */
   PrintStream text() {
     return new PrintStream(out, true, UTF_8);

@@ -42,7 +42,8 @@ public final class Main {
         new Console(
             new FileInputStream(FileDescriptor.in),
             new FileOutputStream(FileDescriptor.out),
-            System.err);
+            System.err,
+            Boolean.getBoolean("jera.terminal"));
     System.exit(execute(console, arguments));
   }
 
@@ -51,7 +52,9 @@ public final class Main {
     commands.put("run", new RunCommand(console));
     commands.put("check", new CheckCommand(console));
     commands.put("test", new TestCommand(console, List.of(arguments)));
+    commands.put("bench", new BenchCommand(console));
     commands.put("dump", new DumpCommand(console));
+    commands.put("server", new ServerCommand(console));
     if (arguments.length > 0 && commands.containsKey(arguments[0])) {
       // Reading a command's annotations takes time, so only the one that is asked for is read.
       commands.keySet().retainAll(List.of(arguments[0]));

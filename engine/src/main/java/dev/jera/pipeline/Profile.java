@@ -18,8 +18,17 @@ public final class Profile implements Profiler {
   /** By name and place, so that a kernel keeps its row when its program is reloaded. */
   private final Map<String, Kernel> kernels = new ConcurrentHashMap<>();
 
+  private volatile boolean paused;
+
+  public void pause(boolean pauses) {
+    paused = pauses;
+  }
+
   @Override
   public void ran(String kernel, Span span, long nanoseconds) {
+    if (paused) {
+      return;
+    }
     kernels.merge(
         kernel + " " + span,
         new Kernel(kernel, span, 1, Duration.ofNanos(nanoseconds)),

@@ -1,6 +1,7 @@
 package dev.jera.runtime;
 
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
@@ -25,7 +26,12 @@ public final class Alarm implements AutoCloseable {
     task = CLOCK.schedule(this::ring, TimeUnit.NANOSECONDS.convert(delay), TimeUnit.NANOSECONDS);
   }
 
-  private synchronized void ring() {
+  /** An alarm that rings only when it is told to. */
+  public Alarm() {
+    task = new CompletableFuture<Void>();
+  }
+
+  public synchronized void ring() {
     if (!closed && !sleeper.isInterrupted()) {
       rang = true;
       sleeper.interrupt();

@@ -25,6 +25,39 @@ public final class Types {
         : type;
   }
 
+  /** Whether a type is a scalar, or an array of scalars of any rank. */
+  public static boolean isPlain(ValueType type) {
+    ValueType visible = visible(type);
+    return visible instanceof ValueType.Array array
+        ? isPlain(array.row())
+        : visible instanceof ValueType.Scalar;
+  }
+
+  /** The sizes of each leaf, as the program writes them. */
+  public static List<List<String>> sizes(ValueType type) {
+    return switch (type) {
+      case ValueType.Scalar _ -> List.of(List.of());
+      case ValueType.Array array -> {
+        List<List<String>> rows = sizes(array.row());
+        List<String> outer = List.of(array.size());
+        yield rows.isEmpty() ? List.of(outer) : Lists.map(rows, row -> Lists.concat(outer, row));
+      }
+      case ValueType.Product product ->
+          Lists.flatMap(product.fields(), field -> sizes(field.type()));
+      case ValueType.Sum sum ->
+          Lists.concat(
+              List.of(List.<String>of()),
+              Lists.flatMap(
+                  Lists.flatMap(sum.constructors(), ValueType.Constructor::payload), Types::sizes));
+      case ValueType.Named named -> sizes(named.structure());
+    };
+  }
+
+  /** The value of a size that is a constant, and another value for any other. */
+  public static long constant(String size, long otherwise) {
+    return size.matches("\\d{1,18}") ? Long.parseLong(size) : otherwise;
+  }
+
   /** As the program writes it. */
   public static String declared(ValueType type) {
     return write(type, Detail.SIZES);

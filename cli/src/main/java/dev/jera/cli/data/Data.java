@@ -55,7 +55,7 @@ public record Data(Primitive element, List<Long> shape, MemorySegment bytes) {
     };
   }
 
-  static long byteSize(Primitive element, List<Long> shape) {
+  public static long byteSize(Primitive element, List<Long> shape) {
     try {
       return Math.multiplyExact(Elements.count(shape), element.bytes());
     } catch (ArithmeticException overflow) {

@@ -67,6 +67,11 @@ public final class Input {
     }
   }
 
+  /** The same bytes, to be read again. */
+  public Input fromStart() {
+    return new Input(name, bytes);
+  }
+
   /** The next byte, or -1 at the end. */
   int peek() {
     return peek(0);

@@ -6,13 +6,19 @@ import java.lang.foreign.Arena;
 import java.util.List;
 import java.util.SplittableRandom;
 
-/** Arbitrary values that depend on their type alone: any integer, and floats from 0 up to 1. */
-final class RandomData {
+/** Arbitrary values: any integer, and floats from 0 up to 1. */
+public final class RandomData {
   private RandomData() {}
 
+  /** A value that depends on its type and shape alone. */
   static Data of(Primitive element, List<Long> shape, Arena arena) {
+    return of(
+        element, shape, new SplittableRandom(Elements.describe(element, shape).hashCode()), arena);
+  }
+
+  public static Data of(Primitive element, List<Long> shape, SplittableRandom random, Arena arena) {
     Data data = Data.allocate(element, shape, arena);
-    var random = new SplittableRandom(data.type().hashCode());
+
     for (long index = 0, count = data.count(); index < count; index++) {
       long bits =
           switch (element) {

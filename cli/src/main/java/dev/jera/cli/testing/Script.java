@@ -6,7 +6,9 @@ import dev.jera.cli.data.DataReader;
 import dev.jera.cli.data.Input;
 import dev.jera.cli.data.Invocation;
 import dev.jera.cli.data.Typed;
+import dev.jera.core.EntryPoint;
 import dev.jera.core.ValueType;
+import dev.jera.core.ValueType.Leaf;
 import dev.jera.pipeline.Compiled;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Evaluates the FutharkScript of a {@code script input} as it reads it: calls of entry points,
@@ -39,6 +42,9 @@ final class Script {
   private final Compiled program;
   private final Arena arena;
   private Map<String, Typed<Data>> variables = Map.of();
+
+  /** The type of a number without a suffix, where a parameter asks for one. */
+  private @Nullable Primitive assumed;
 
   Script(String text, Path file, Compiled program, Arena arena) {
     this.tokens = new Tokens("the script", text);
@@ -110,7 +116,8 @@ final class Script {
   private Typed<Data> primary(boolean takesArguments) throws IOException {
     Optional<String> literal = tokens.take(LITERAL).or(this::plainArray);
     if (literal.isPresent()) {
-      return Typed.of(new DataReader(Input.ofText("the script", literal.get()), arena).next(null));
+      return Typed.of(
+          new DataReader(Input.ofText("the script", literal.get()), arena).next(assumed));
     }
 
     if (tokens.accept("\\(")) {
@@ -133,12 +140,16 @@ final class Script {
   }
 
   private Typed<Data> call(String name, boolean takesArguments) throws IOException {
+    EntryPoint entry = Invocation.entryPoint(program, name);
+    List<Leaf> wanted = entry.parameterLeaves();
     var arguments = new ArrayList<Data>();
     while (takesArguments && !tokens.accept("(?=[)\\]},]|(?:in|let)\\b|\\z)")) {
+      assumed = arguments.size() < wanted.size() ? wanted.get(arguments.size()).primitive() : null;
       arguments.addAll(atom(false).leaves());
     }
+    assumed = null;
     List<Data> results = Invocation.call(program, name, arguments, arena);
-    return new Typed<>(Invocation.entryPoint(program, name).result(), results);
+    return new Typed<>(entry.result(), results);
   }
 
   private List<Typed<Data>> sequence(String closer) throws IOException {

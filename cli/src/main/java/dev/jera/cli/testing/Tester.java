@@ -1,7 +1,6 @@
 package dev.jera.cli.testing;
 
 import dev.jera.cli.data.BadInput;
-import dev.jera.cli.data.Comparison;
 import dev.jera.cli.data.Data;
 import dev.jera.cli.data.Invocation;
 import dev.jera.cli.data.Problems;
@@ -75,28 +74,38 @@ public record Tester(
     }
   }
 
-  private Optional<String> mustRun(TestFile file) {
+  private Optional<String> mustRun(TestFile file) throws IOException {
     if (depth == Depth.CHECK) {
       return missingWarning(file, Pipeline.check(Loader.ofFile(file.path()), request));
     }
     try (Compiled program = Pipeline.compile(Loader.ofFile(file.path()), request);
-        var reference = new Reference(file.path(), request)) {
+        var oracle = new Oracle(file, program, request)) {
       Optional<String> fault = missingWarning(file, program.warnings());
       for (TestCase testCase : file.cases()) {
         if (fault.isEmpty() && isWanted(testCase)) {
           fault =
-              run(file, testCase, program, reference)
+              run(file, testCase, program, oracle)
                   .map(reason -> testCase.entry() + " " + testCase.name() + ": " + reason);
+        }
+      }
+      for (String property : file.properties()) {
+        if (fault.isEmpty() && isWanted(property)) {
+          try (Arena arena = Arena.ofConfined()) {
+            fault = new Property(program, property, arena).refute();
+          }
         }
       }
       return fault;
     }
   }
 
+  private boolean isWanted(String entry) {
+    return depth == Depth.RUN && (entries.isEmpty() || entries.contains(entry));
+  }
+
   private boolean isWanted(TestCase testCase) {
-    return depth == Depth.RUN
+    return isWanted(testCase.entry())
         && exclusion(testCase.tags()).isEmpty()
-        && (entries.isEmpty() || entries.contains(testCase.entry()))
         && !(request.isInterpreted() && testCase.tags().contains("compiled"));
   }
 
@@ -108,23 +117,12 @@ public record Tester(
         .map(pattern -> "expected warnings that match " + pattern + ", got: " + all);
   }
 
-  private Optional<String> run(
-      TestFile file, TestCase testCase, Compiled program, Reference reference) {
+  private Optional<String> run(TestFile file, TestCase testCase, Compiled program, Oracle oracle) {
     try (Arena arena = Arena.ofConfined()) {
       List<Data> inputs = file.load(testCase.input(), program, arena);
       try (var invocation = new Invocation(program, testCase.entry(), inputs)) {
         invocation.run();
-        List<Data> results = invocation.results(arena);
-        return switch (testCase.expectation()) {
-          case Expectation.Success _ -> Optional.empty();
-          case Expectation.FailedCheck(String pattern) ->
-              Optional.of("succeeded, but should fail with: " + pattern);
-          case Expectation.Output(TestCase.Values values) ->
-              Comparison.difference(file.load(values, program, arena), results);
-          case Expectation.Automatic _ when request.isInterpreted() -> Optional.empty();
-          case Expectation.Automatic _ ->
-              Comparison.difference(reference.results(testCase, inputs, arena), results);
-        };
+        return oracle.difference(testCase, inputs, invocation.results(arena), arena);
       }
     } catch (IOException | RuntimeException problem) {
       if (testCase.expectation() instanceof Expectation.FailedCheck(String pattern)) {

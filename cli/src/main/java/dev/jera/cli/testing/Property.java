@@ -1,0 +1,126 @@
+package dev.jera.cli.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jera.cli.data.BadInput;
+import dev.jera.cli.data.Data;
+import dev.jera.cli.data.DataWriter;
+import dev.jera.cli.data.Invocation;
+import dev.jera.cli.data.RandomData;
+import dev.jera.core.EntryPoint;
+import dev.jera.core.ValueType;
+import dev.jera.pipeline.Compiled;
+import dev.jera.runtime.Elements;
+import dev.jera.runtime.Types;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.lang.foreign.Arena;
+import java.util.List;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Tests an entry point that must give {@code true} for every argument. Candidates come from the
+ * generator that {@code #[prop(gen(f))]} names, or else from the type, and grow up to {@code
+ * size(N)}. A counterexample is made smaller by the function that {@code shrink(f)} names.
+ */
+final class Property {
+  private static final int CANDIDATES = 100;
+  private static final int SHRINKS = 1000;
+
+  private final Compiled program;
+  private final EntryPoint entry;
+  private final Arena arena;
+  private final SplittableRandom random = new SplittableRandom(1);
+
+  Property(Compiled program, String name, Arena arena) {
+    this.program = program;
+    this.entry = Invocation.entryPoint(program, name);
+    this.arena = arena;
+    if (!Types.identity(entry.result()).equals("bool")) {
+      throw new BadInput("the property " + name + " must give a bool");
+    }
+  }
+
+  /** Describes a counterexample, if there is one. */
+  Optional<String> refute() throws IOException {
+    long largest = option("size").map(Long::parseLong).orElse(50L);
+    for (int number = 1; number <= CANDIDATES; number++) {
+      long size = largest * number / CANDIDATES;
+      Optional<String> generator = option("gen");
+      List<Data> candidate =
+          generator.isPresent()
+              ? call(generator.get(), List.of(Data.of(new Constant(Primitive.I64, size)), seed()))
+              : Lists.flatMap(entry.parameters(), one -> generate(one.type(), List.of(), size));
+      if (!holds(candidate)) {
+        var text = new ByteArrayOutputStream();
+        for (Data leaf : shrink(candidate)) {
+          new DataWriter(text).text(leaf);
+        }
+        return Optional.of(
+            "the property " + entry.name() + " is false for " + text.toString(UTF_8));
+      }
+    }
+    return Optional.empty();
+  }
+
+  private List<Data> shrink(List<Data> counterexample) {
+    Optional<String> shrinker = option("shrink");
+    for (int attempt = 0; shrinker.isPresent() && attempt < SHRINKS; attempt++) {
+      List<Data> smaller = call(shrinker.get(), Lists.concat(counterexample, List.of(seed())));
+      counterexample = holds(smaller) ? counterexample : smaller;
+    }
+    return counterexample;
+  }
+
+  private List<Data> generate(ValueType type, List<Long> shape, long size) {
+    return switch (Types.visible(type)) {
+      case ValueType.Scalar(Primitive element) ->
+          List.of(RandomData.of(element, shape, random, arena));
+      case ValueType.Array array -> {
+        long length = Types.constant(array.size(), size);
+        ValueType row =
+            array.row().leaves().isEmpty() ? new ValueType.Scalar(Primitive.BOOL) : array.row();
+        yield generate(row, Lists.concat(shape, List.of(length)), size);
+      }
+      case ValueType.Product product ->
+          Lists.flatMap(product.fields(), field -> generate(field.type(), shape, size));
+      case ValueType.Sum(List<ValueType.Constructor> constructors) -> {
+        Data tags = Data.allocate(Primitive.I32, shape, arena);
+        for (long index = 0; index < tags.count(); index++) {
+          Elements.set(tags.bytes(), Primitive.I32, index, random.nextInt(constructors.size()));
+        }
+        List<ValueType> payloads = Lists.flatMap(constructors, ValueType.Constructor::payload);
+        yield Lists.concat(
+            List.of(tags), Lists.flatMap(payloads, one -> generate(one, shape, size)));
+      }
+      case ValueType.Named named ->
+          throw new BadInput("values of the abstract type " + named.name() + " need prop(gen(f))");
+    };
+  }
+
+  private boolean holds(List<Data> candidate) {
+    return call(entry.name(), candidate).getFirst().get(0).equals(Constant.TRUE);
+  }
+
+  private List<Data> call(String name, List<Data> arguments) {
+    return Invocation.call(program, name, arguments, arena);
+  }
+
+  private Data seed() {
+    return RandomData.of(Primitive.U64, List.of(), random, arena);
+  }
+
+  private Optional<String> option(String name) {
+    String value = name.equals("size") ? "\\d{1,9}" : "[^()]+";
+    Matcher found =
+        Pattern.compile("(?m)^prop\\(.*\\b" + name + "\\((" + value + ")\\)")
+            .matcher(String.join("\n", entry.attributes()));
+    return found.find() ? Optional.of(found.group(1)) : Optional.empty();
+  }
+}
