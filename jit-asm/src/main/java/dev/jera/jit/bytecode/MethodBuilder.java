@@ -16,6 +16,8 @@ public final class MethodBuilder<T> {
   /** HotSpot never compiles a method of more bytes. */
   public static final int LIMIT = 8000;
 
+  private static final int LARGEST_INLINED = 325;
+
   private final ClassBuilder<T> owner;
   private final Listing listing = new Listing();
   private final List<Variable> parameters = new ArrayList<>();
@@ -128,6 +130,13 @@ public final class MethodBuilder<T> {
           loop.breakIf(condition.not());
           body.run();
         });
+  }
+
+  /** Pads the method until it is too large for HotSpot to compile again into each caller. */
+  public void preventInlining() {
+    for (int i = 0; i < LARGEST_INLINED; i++) {
+      listing.add(Opcodes.NOP);
+    }
   }
 
   /** Says where the code that follows comes from. Stack frames name the first file given. */

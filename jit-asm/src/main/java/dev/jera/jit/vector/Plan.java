@@ -1,0 +1,188 @@
+package dev.jera.jit.vector;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeRewriter;
+import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
+import dev.jera.jit.vector.analysis.ScalarCosts;
+import dev.jera.jit.vector.analysis.Trips;
+import dev.jera.jit.vector.analysis.VectorCosts;
+import dev.jera.jit.vector.reshape.Carry;
+import dev.jera.jit.vector.reshape.Mirror;
+import dev.jera.jit.vector.reshape.Segments;
+import dev.jera.jit.vector.reshape.Strips;
+import dev.jera.jit.vector.widen.LaneCode;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/**
+ * Which loops of a kernel go in lanes: on each path into a nest, the one that makes it cheapest, or
+ * none. The plan depends on the code alone.
+ */
+final class Plan {
+  /** Vector code must promise at least this much of a gain. */
+  private static final double MARGIN = 0.85;
+
+  private final Trips trips = new Trips();
+  private final Map<Pointer, List<Term>> shapes = new HashMap<>();
+  private final Map<Code.For, Verdict> verdicts = new IdentityHashMap<>();
+  private final List<Code> body;
+  private final boolean eager;
+
+  /** The number of lanes, or none and the reason. */
+  private record Verdict(int lanes, String remark) {
+    boolean isChosen() {
+      return lanes > 0;
+    }
+  }
+
+  /** An eager plan also takes loops that do not pay, where that cannot change a result. */
+  Plan(List<Code> kernel, boolean eager) {
+    this.eager = eager;
+    this.body =
+        new CodeRewriter() {
+          @Override
+          public void code(Code code) {
+            if (code instanceof Code.Allocate allocate) {
+              shapes.put(allocate.target(), allocate.shape());
+            }
+            Code copy = copy(code);
+            out.emit(
+                copy instanceof Code.For loop && Segments.suit(loop)
+                    ? Segments.split(loop, trips)
+                    : List.of(copy));
+          }
+        }.block(kernel);
+    new ScalarCosts(trips) {
+      @Override
+      protected double loop(Code.For loop) {
+        double without = super.loop(loop);
+        return loop.independent() ? weigh(loop, without) : without;
+      }
+    }.block(body);
+  }
+
+  boolean isEmpty() {
+    return verdicts.values().stream().noneMatch(Verdict::isChosen);
+  }
+
+  /** Whether a loop along this side of the box goes in lanes. */
+  boolean isAlong(Code.Range range) {
+    return Usage.contains(
+        body, code -> isChosen(code) && ((Code.For) code).from() == range.start());
+  }
+
+  /** The kernel without vectors, but with its float reductions in the order that they give. */
+  List<Code> scalar() {
+    return rewrite((loop, mirror) -> mirror.run(loop.from(), loop.to()));
+  }
+
+  List<Code> vector(int vectorBytes, Function<LaneCode, List<Code>> widen) {
+    return rewrite(
+        (loop, mirror) -> new Strips(loop, shapes, trips, vectorBytes).driver(widen, mirror));
+  }
+
+  /** A line for each loop that could have gone in lanes and is not inside one that does. */
+  List<String> report() {
+    List<String> lines = new ArrayList<>();
+    new CodeWalker() {
+      private int depth;
+      private int count;
+
+      @Override
+      public void code(Code code) {
+        Verdict verdict = verdicts.get(code);
+        if (verdict != null) {
+          lines.add("  ".repeat(depth) + "loop " + ++count + ": " + verdict.remark());
+        }
+        if (verdict == null || !verdict.isChosen()) {
+          depth += verdict == null ? 0 : 1;
+          super.code(code);
+          depth -= verdict == null ? 0 : 1;
+        }
+      }
+    }.block(body);
+    return lines;
+  }
+
+  /**
+   * The cost of the loop, given what it costs if it stays scalar and its inner loops do their best.
+   */
+  private double weigh(Code.For loop, double without) {
+    Optional<String> obstacle = Strips.obstacle(loop, shapes);
+    if (obstacle.isPresent()) {
+      return refuse(loop, obstacle.orElseThrow(), without);
+    }
+    var strips = new Strips(loop, shapes, trips, VectorCosts.MODEL_BYTES);
+    if (trips.of(loop) < strips.lanes()) {
+      return refuse(loop, "it has fewer iterations than lanes", without);
+    }
+    Optional<Double> cost = strips.cost();
+    if (cost.isEmpty()) {
+      return refuse(loop, "iterations disagree on which array a name stands for", without);
+    }
+    double with = cost.orElseThrow();
+    boolean inner = Usage.contains(loop.body(), this::isChosen);
+    boolean pays = with < MARGIN * without;
+    boolean forced = eager && !inner && Carry.folds(loop).stream().noneMatch(Carry::needsMirror);
+    if (!pays && !forced) {
+      return refuse(
+          loop,
+          inner ? "an inner loop gains more" : "too much of it would go lane by lane",
+          without);
+    }
+    double gain = new ScalarCosts(trips).block(List.of(loop)) / with;
+    String remark =
+        "vectorised in "
+            + strips.lanes()
+            + " lanes"
+            + (strips.packs() ? " on packed rows" : "")
+            + ", for an estimated gain of "
+            + Math.round(10 * gain) / 10.0;
+    verdicts.put(loop, new Verdict(strips.lanes(), remark));
+    return pays ? with : without;
+  }
+
+  private double refuse(Code.For loop, String reason, double cost) {
+    verdicts.put(loop, new Verdict(0, "scalar, since " + reason));
+    return cost;
+  }
+
+  private boolean isChosen(Code code) {
+    Verdict verdict = verdicts.get(code);
+    return verdict != null && verdict.isChosen();
+  }
+
+  private List<Code> rewrite(BiFunction<Code.For, Mirror, List<Code>> chosen) {
+    List<Code> blocks = new ArrayList<>();
+    List<Code> rewritten =
+        new CodeRewriter() {
+          @Override
+          public Term term(Term term) {
+            return term;
+          }
+
+          @Override
+          public void code(Code code) {
+            Verdict verdict = verdicts.get(code);
+            if (verdict != null && verdict.isChosen()) {
+              var mirror = new Mirror((Code.For) code, verdict.lanes());
+              blocks.addAll(mirror.blocks());
+              out.emit(chosen.apply((Code.For) code, mirror));
+            } else {
+              super.code(code);
+            }
+          }
+        }.block(body);
+    return Lists.concat(blocks, rewritten);
+  }
+}

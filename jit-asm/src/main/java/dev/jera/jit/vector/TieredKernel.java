@@ -1,0 +1,130 @@
+package dev.jera.jit.vector;
+
+import dev.jera.jit.execute.BoxCode;
+import dev.jera.jit.execute.Strand;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A kernel that starts as scalar code. Once it has run for long enough, its vector version is built
+ * and compiled in the background, and then the two race on real boxes. The race is run again ever
+ * more rarely, each time after making sure that C2's code is still in place, so that neither a bad
+ * plan nor a bad measurement lasts.
+ *
+ * <p>Threads race on the counters, which only steer.
+ */
+final class TieredKernel implements BoxCode {
+  private static final boolean TRACE = Boolean.getBoolean("jera.traceVectors");
+  private static final long FIRST_TRIAL_NANOS = 10_000_000;
+  private static final int BACKOFF = 4;
+
+  /** Boxes quicker than this are timed only now and then. */
+  private static final long SHORT_NANOS = 5_000;
+
+  private static final int UNTIMED_BOXES = 31;
+
+  private final String name;
+  private final BoxCode scalar;
+  private final Supplier<Optional<VectorKernel>> build;
+  private final AtomicBoolean busy = new AtomicBoolean();
+  private volatile BoxCode current;
+  private volatile @Nullable VectorKernel vector;
+  private volatile @Nullable Trial trial;
+  private long heat;
+  private long nextTrial = FIRST_TRIAL_NANOS;
+  private long interval = FIRST_TRIAL_NANOS;
+  private int untimed;
+
+  TieredKernel(String name, BoxCode scalar, Supplier<Optional<VectorKernel>> build) {
+    this.name = name;
+    this.scalar = scalar;
+    this.build = build;
+    this.current = scalar;
+  }
+
+  @Override
+  public void run(Strand strand, long[] arguments, long[] box) {
+    if (untimed > 0) {
+      untimed--;
+      current.run(strand, arguments, box);
+      return;
+    }
+    Trial running = trial;
+    VectorKernel rival = vector;
+    if (running != null && rival != null) {
+      race(running, rival.driver(), strand, arguments, box);
+      return;
+    }
+    long nanos = time(current, strand, arguments, box);
+    if (nanos < SHORT_NANOS) {
+      untimed = UNTIMED_BOXES;
+      nanos *= UNTIMED_BOXES + 1;
+    }
+    heat += nanos;
+    if (heat >= nextTrial && !busy.getAndSet(true)) {
+      Warmer.submit(this);
+    }
+  }
+
+  /** No side of a box should be too short for the lanes. */
+  @Override
+  public long grain(int range, int ranges) {
+    VectorKernel built = vector;
+    return Math.max(scalar.grain(range, ranges), built == null ? 1 : built.grains().get(range));
+  }
+
+  /** How long the kernel has run. */
+  long heat() {
+    return heat;
+  }
+
+  /** Readies the vector version for a trial. A kernel that has none stays busy for good. */
+  void warm() {
+    long start = System.nanoTime();
+    VectorKernel built = vector;
+    if (built == null) {
+      built = build.get().orElse(null);
+    } else if (!built.isCompiled()) {
+      current = scalar;
+    }
+    if (built != null && (built.isCompiled() || Warmer.compile(built.methods()))) {
+      log("is compiled after " + (System.nanoTime() - start) / 1_000_000 + " ms");
+      vector = built;
+      trial = new Trial();
+    }
+  }
+
+  private void race(Trial running, BoxCode rival, Strand strand, long[] arguments, long[] box) {
+    boolean isVector = running.nextIsVector();
+    double points = 1;
+    for (int side = 0; side < box.length; side += 2) {
+      points *= (double) (box[side + 1] - box[side]);
+    }
+    double nanos = (double) Math.max(1, time(isVector ? rival : scalar, strand, arguments, box));
+    running
+        .record(isVector, nanos / points)
+        .ifPresent(
+            gain -> {
+              log("gains " + Math.round(100 * gain) / 100.0);
+              current = Trial.favoursVector(gain) ? rival : scalar;
+              interval *= BACKOFF;
+              nextTrial = heat + interval;
+              trial = null;
+              busy.set(false);
+            });
+  }
+
+  private static long time(BoxCode code, Strand strand, long[] arguments, long[] box) {
+    long start = System.nanoTime();
+    code.run(strand, arguments, box);
+    return System.nanoTime() - start;
+  }
+
+  private void log(String event) {
+    if (TRACE) {
+      System.err.println("jera: the vector version of " + name + " " + event);
+    }
+  }
+}

@@ -1,0 +1,46 @@
+package dev.jera.jit.vector;
+
+import java.util.Optional;
+
+/**
+ * A race between the two versions of a kernel, on alternate boxes of real work. It compares
+ * geometric means, which a thread that was put to sleep does not upset. Thread-safe.
+ */
+final class Trial {
+  /** A trial may end after these many boxes each, if one version is twice as fast. */
+  private static final int FEWEST = 6;
+
+  private static final int MOST = 32;
+  private static final double CLEAR = 2;
+
+  /** The gain below which the vector version loses. Its driver may still be warming up. */
+  private static final double LEAST_GAIN = 0.9;
+
+  private final double[] logarithms = new double[2];
+  private final int[] counts = new int[2];
+  private int turns;
+  private boolean over;
+
+  /** Each version goes first equally often, in case boxes alternate between cheap and dear. */
+  synchronized boolean nextIsVector() {
+    return Integer.bitCount(turns++) % 2 == 0;
+  }
+
+  /** Gives the vector version's gain, once, when the race is over. */
+  synchronized Optional<Double> record(boolean vector, double nanosPerPoint) {
+    int side = vector ? 1 : 0;
+    logarithms[side] += Math.log(nanosPerPoint);
+    counts[side]++;
+    int pairs = Math.min(counts[0], counts[1]);
+    if (over || pairs < FEWEST) {
+      return Optional.empty();
+    }
+    double gain = Math.exp(logarithms[0] / counts[0] - logarithms[1] / counts[1]);
+    over = pairs >= MOST || gain > CLEAR || gain < 1 / CLEAR;
+    return over ? Optional.of(gain) : Optional.empty();
+  }
+
+  static boolean favoursVector(double gain) {
+    return gain >= LEAST_GAIN;
+  }
+}

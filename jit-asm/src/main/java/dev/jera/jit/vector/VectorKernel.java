@@ -1,0 +1,56 @@
+package dev.jera.jit.vector;
+
+import dev.jera.imp.Code;
+import dev.jera.jit.emit.Foreign;
+import dev.jera.jit.emit.KernelSource;
+import dev.jera.jit.execute.BoxCode;
+import dev.jera.jit.vector.emit.Species;
+import dev.jera.jit.vector.emit.VectorMethod;
+import dev.jera.jit.vector.machine.Library;
+import dev.jera.jit.vector.reshape.Transposer;
+import dev.jera.jit.vector.widen.LaneCode;
+import dev.jera.jit.vector.widen.Widener;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/**
+ * The vector version of a kernel.
+ *
+ * @param driver scalar code that calls the methods
+ * @param grains for each range, the lanes of a loop along it, or 1
+ */
+record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> grains) {
+  /** Tests set this to try the code that other machines get. */
+  private static final String BYTES_PROPERTY = "jera.vectorBytes";
+
+  static VectorKernel build(KernelSource kernel, Plan plan) {
+    int vectorBytes = Integer.getInteger(BYTES_PROPERTY, Species.preferredBytes());
+    var library = new Library(kernel.launch().kernel().name());
+    List<LaneCode> loops = new ArrayList<>();
+    Function<LaneCode, List<Code>> widen = code -> Widener.run(code, vectorBytes, library);
+    List<Code> driver =
+        plan.vector(
+            vectorBytes,
+            code -> {
+              loops.add(code);
+              return widen.apply(code);
+            });
+    for (Transposer transposer : Transposer.calledBy(Lists.flatMap(loops, LaneCode::body))) {
+      library.add(transposer.procedure(widen));
+    }
+    var linkage = new VectorLinkage(kernel.linkage(), library);
+    var source = new KernelSource(linkage, kernel.launch(), kernel.parameters());
+    int lanes = loops.stream().mapToInt(LaneCode::lanes).max().orElseThrow();
+    return new VectorKernel(
+        source.scalar(Lists.concat(library.frame().allocation(), driver), Foreign.NONE),
+        linkage.methods(),
+        Lists.map(kernel.launch().ranges(), range -> plan.isAlong(range) ? lanes : 1));
+  }
+
+  /** Asks twice, since one slow moment is no proof. */
+  boolean isCompiled() {
+    return methods.stream().allMatch(method -> method.isCompiled() || method.isCompiled());
+  }
+}

@@ -1,0 +1,63 @@
+package dev.jera.jit.vector;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Usage;
+import dev.jera.jit.emit.Foreign;
+import dev.jera.jit.emit.KernelSource;
+import dev.jera.jit.execute.BoxCode;
+import dev.jera.jit.vector.reshape.Carry;
+import dev.jera.runtime.Settings.Vectors;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Supplier;
+
+/** The way in: compiles a kernel with as much vector code as the settings allow. */
+public final class Vectoriser {
+  private static final String MODULE = "jdk.incubator.vector";
+  private static final AtomicBoolean WARNED = new AtomicBoolean();
+
+  private Vectoriser() {}
+
+  /** Only a kernel with a float reduction is planned before it has shown that it is worth it. */
+  public static BoxCode compile(KernelSource kernel, Vectors vectors) {
+    List<Code> body = kernel.launch().body();
+    if (vectors == Vectors.ALWAYS && isAvailable()) {
+      var plan = new Plan(body, true);
+      return plan.isEmpty() ? kernel.scalar() : VectorKernel.build(kernel, plan).driver();
+    }
+    Optional<Plan> early =
+        Usage.contains(
+                body,
+                code -> code instanceof Code.Combine combine && Carry.needsMirror(combine.fold()))
+            ? Optional.of(new Plan(body, false))
+            : Optional.empty();
+    BoxCode scalar = kernel.scalar(early.map(Plan::scalar).orElse(body), Foreign.NONE);
+    Supplier<Optional<VectorKernel>> vector =
+        () ->
+            Optional.of(early.orElseGet(() -> new Plan(body, false)))
+                .filter(plan -> !plan.isEmpty() && isAvailable())
+                .map(plan -> VectorKernel.build(kernel, plan));
+    return vectors == Vectors.WHEN_WARM
+        ? new TieredKernel(kernel.launch().kernel().name(), scalar, vector)
+        : scalar;
+  }
+
+  /** What becomes of each of a kernel's independent loops, and why. */
+  public static List<String> describe(Code.Launch launch) {
+    List<String> lines = new Plan(launch.body(), false).report();
+    return lines.isEmpty() ? List.of("scalar, since no loop has independent iterations") : lines;
+  }
+
+  private static boolean isAvailable() {
+    Optional<Module> module = ModuleLayer.boot().findModule(MODULE);
+    module.ifPresent(Vectoriser.class.getModule()::addReads);
+    if (module.isEmpty() && !WARNED.getAndSet(true)) {
+      System.getLogger("dev.jera")
+          .log(
+              System.Logger.Level.WARNING,
+              "Jera runs without SIMD: start Java with --add-modules " + MODULE);
+    }
+    return module.isPresent();
+  }
+}

@@ -1,0 +1,83 @@
+package dev.jera.jit.vector;
+
+import dev.jera.jit.vector.emit.VectorMethod;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.Executor;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Gets vector kernels built and compiled in the background, those that cost most first. */
+final class Warmer {
+  /** HotSpot has about one C2 thread for this many processors. */
+  private static final int PROCESSORS_PER_THREAD = 4;
+
+  private static final Duration BETWEEN_POKES = Duration.ofMillis(2);
+  private static final Duration PATIENCE = Duration.ofSeconds(20);
+
+  private static final List<TieredKernel> WAITING = new ArrayList<>();
+  private static final Executor THREADS = threads();
+
+  /** Whether C2 has been seen to work, and whether it has been waited for in vain. */
+  private static volatile boolean succeeded;
+
+  private static volatile boolean failed;
+
+  private Warmer() {}
+
+  static void submit(TieredKernel kernel) {
+    if (succeeded || !failed) {
+      synchronized (WAITING) {
+        WAITING.add(kernel);
+      }
+      THREADS.execute(() -> hottest().warm());
+    }
+  }
+
+  /** Waits until C2 has compiled all the methods, or says that it will not. */
+  static boolean compile(List<VectorMethod> methods) {
+    List<VectorMethod> cold = new ArrayList<>(methods);
+    long lastProgress = System.nanoTime();
+    while (!cold.isEmpty()
+        && (succeeded || !failed)
+        && System.nanoTime() - lastProgress < PATIENCE.toNanos()) {
+      cold.forEach(VectorMethod::poke);
+      LockSupport.parkNanos(BETWEEN_POKES.toNanos());
+      if (cold.removeIf(VectorMethod::isCompiled)) {
+        succeeded = true;
+        lastProgress = System.nanoTime();
+      }
+    }
+    if (!cold.isEmpty()) {
+      failed = true;
+    }
+    return cold.isEmpty();
+  }
+
+  private static TieredKernel hottest() {
+    synchronized (WAITING) {
+      TieredKernel kernel =
+          WAITING.stream().max(Comparator.comparingLong(TieredKernel::heat)).orElseThrow();
+      WAITING.remove(kernel);
+      return kernel;
+    }
+  }
+
+  private static Executor threads() {
+    int count = Math.max(1, Runtime.getRuntime().availableProcessors() / PROCESSORS_PER_THREAD);
+    var pool =
+        new ThreadPoolExecutor(
+            count,
+            count,
+            1,
+            TimeUnit.SECONDS,
+            new LinkedBlockingQueue<>(),
+            Thread.ofPlatform().name("jera-warmer").daemon().factory());
+    pool.allowCoreThreadTimeOut(true);
+    return pool;
+  }
+}

@@ -1,0 +1,98 @@
+package dev.jera.jit.vector.analysis;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Primitive;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** Counts the vector operations of lane code by type, to decide how many lanes suit it. */
+public final class Census {
+  private static final int MOST_LANES = 64;
+
+  /** As many bytes as the smallest vector has. */
+  private static final int FEWEST_LANES = 8;
+
+  /**
+   * Up to these many instructions, a chain of dependent ones is worth running four times, or twice.
+   */
+  private static final int TINY = 10;
+
+  private static final int SMALL = 110;
+
+  private final Map<Primitive, Double> work = new EnumMap<>(Primitive.class);
+  private final Map<Primitive, Integer> size = new EnumMap<>(Primitive.class);
+  private boolean hasLoops;
+
+  public Census(List<Code> body, Variation variation) {
+    new CodeWalker() {
+      private double often = 1;
+
+      @Override
+      public void code(Code code) {
+        boolean loop = code instanceof Code.For || code instanceof Code.While;
+        hasLoops |= loop;
+        often *= loop ? Trips.OF_WHILE : 1;
+        if (code instanceof Code.Store store) {
+          count(store.value().type());
+        }
+        if (!(code instanceof Code.Serial)) {
+          super.code(code);
+        }
+        often /= loop ? Trips.OF_WHILE : 1;
+      }
+
+      @Override
+      public void term(Term term) {
+        if (!variation.of(term).isLinear()) {
+          if (term instanceof Term.Apply apply) {
+            count(
+                apply.type() == Primitive.BOOL ? apply.operands().getLast().type() : apply.type());
+          } else if (term instanceof Term.Load) {
+            count(term.type());
+          }
+          super.term(term);
+        }
+      }
+
+      private void count(Primitive type) {
+        if (type != Primitive.BOOL) {
+          work.merge(type, often, Double::sum);
+          size.merge(type, 1, Integer::sum);
+        }
+      }
+    }.block(body);
+  }
+
+  /** The commonest type among those of the narrowest width that has a fair share of the work. */
+  public Primitive element() {
+    double total = work.values().stream().mapToDouble(Double::doubleValue).sum();
+    for (int bytes = 1; bytes <= Long.BYTES; bytes *= 2) {
+      int width = bytes;
+      var types =
+          work.entrySet().stream().filter(entry -> entry.getKey().bytes() == width).toList();
+      if (!types.isEmpty() && 4 * types.stream().mapToDouble(Map.Entry::getValue).sum() >= total) {
+        return types.stream().max(Map.Entry.comparingByValue()).orElseThrow().getKey();
+      }
+    }
+    return Primitive.I32;
+  }
+
+  /**
+   * Enough lanes to fill a register, and more where one turn would wait for the last.
+   *
+   * @param folds whether the loop itself carries a reduction
+   */
+  public int lanes(int vectorBytes, boolean folds) {
+    int bytes = element().bytes();
+    int instructions = 0;
+    for (Map.Entry<Primitive, Integer> entry : size.entrySet()) {
+      instructions += entry.getValue() * Math.max(1, entry.getKey().bytes() / bytes);
+    }
+    int copies =
+        instructions > SMALL ? 1 : hasLoops ? 2 : !folds ? 1 : instructions <= TINY ? 4 : 1;
+    return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
+  }
+}

@@ -1,0 +1,77 @@
+package dev.jera.jit.vector.analysis;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import java.util.List;
+
+/** About how long scalar code takes, in simple instructions. */
+public class ScalarCosts {
+  private static final double BRANCH = 2;
+  private static final double SERVICE = 20;
+
+  protected final Trips trips;
+
+  public ScalarCosts(Trips trips) {
+    this.trips = trips;
+  }
+
+  public final double block(List<Code> block) {
+    double cost = 0;
+    for (Code code : block) {
+      cost += code(code);
+    }
+    return cost;
+  }
+
+  protected double loop(Code.For loop) {
+    return trips.of(loop) * (block(loop.body()) + 0.5);
+  }
+
+  final double code(Code code) {
+    return switch (code) {
+      case Code.Assign assign -> term(assign.value());
+      case Code.Store store -> 1 + term(store.index()) + term(store.value());
+      case Code.If branch ->
+          BRANCH
+              + term(branch.condition())
+              + (block(branch.then()) + block(branch.otherwise())) / 2;
+      case Code.For loop -> loop(loop);
+      case Code.While loop ->
+          Trips.OF_WHILE * (BRANCH + term(loop.condition()) + block(loop.body()));
+      case Code.Combine combine -> terms(combine.values()) + block(combine.fold().step());
+      case Code.Serial serial -> block(serial.body());
+      case Code.Check check -> term(check.condition());
+      case Code.Alias _, Code.Table _ -> 0;
+      default -> SERVICE;
+    };
+  }
+
+  static double term(Term term) {
+    return switch (term) {
+      case Term.Load load -> 1 + term(load.index());
+      case Term.Apply apply -> operation(apply) + terms(apply.operands());
+      default -> 0;
+    };
+  }
+
+  /** Arithmetic on an {@code i64} is mostly addressing, which is nearly free. */
+  static double operation(Term.Apply apply) {
+    Operator operator = apply.operator();
+    return switch (operator) {
+      case DIVIDE, MODULO, QUOTIENT, REMAINDER, SQRT -> 8;
+      case MIN, MAX -> apply.type().isFloat() ? 4 : 1;
+      case ADD, SUBTRACT, MULTIPLY -> apply.type() == Primitive.I64 ? 0.3 : 1;
+      default -> 1;
+    };
+  }
+
+  private static double terms(List<Term> terms) {
+    double cost = 0;
+    for (Term term : terms) {
+      cost += term(term);
+    }
+    return cost;
+  }
+}

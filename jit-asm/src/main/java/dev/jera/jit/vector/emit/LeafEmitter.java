@@ -1,0 +1,264 @@
+package dev.jera.jit.vector.emit;
+
+import static dev.jera.jit.bytecode.Expression.of;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.jit.bytecode.Expression;
+import dev.jera.jit.bytecode.MethodBuilder;
+import dev.jera.jit.bytecode.Variable;
+import dev.jera.jit.emit.Linkage;
+import dev.jera.jit.emit.Operations;
+import dev.jera.jit.emit.Scalars;
+import dev.jera.jit.vector.machine.Footprint;
+import dev.jera.jit.vector.machine.Instruction;
+import dev.jera.jit.vector.machine.Instruction.Broadcast;
+import dev.jera.jit.vector.machine.Instruction.Compute;
+import dev.jera.jit.vector.machine.Instruction.Definition;
+import dev.jera.jit.vector.machine.Instruction.For;
+import dev.jera.jit.vector.machine.Instruction.If;
+import dev.jera.jit.vector.machine.Instruction.Load;
+import dev.jera.jit.vector.machine.Instruction.PageOffset;
+import dev.jera.jit.vector.machine.Instruction.Pattern;
+import dev.jera.jit.vector.machine.Instruction.Permute;
+import dev.jera.jit.vector.machine.Instruction.Repeat;
+import dev.jera.jit.vector.machine.Instruction.Scalar;
+import dev.jera.jit.vector.machine.Instruction.Shift;
+import dev.jera.jit.vector.machine.Instruction.Store;
+import dev.jera.jit.vector.machine.Instruction.Summarise;
+import dev.jera.jit.vector.machine.Instruction.Unreachable;
+import dev.jera.jit.vector.machine.Leaf;
+import dev.jera.jit.vector.machine.Register;
+import dev.jera.jit.vector.machine.Shape;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Writes a leaf's method. C2 will have no profile of it, and then takes a jump on equality to be
+ * unlikely, so that is how loops are left.
+ */
+final class LeafEmitter {
+  /** More bits than any address has. Masking with it lets C2 drop the segment's bounds check. */
+  private static final long ADDRESS_BITS = (1L << 62) - 1;
+
+  private static final int TURNS_BETWEEN_POLLS = 1 << 16;
+
+  private final Linkage linkage;
+  private final MethodBuilder<LeafCode> method;
+  private final VectorCalls calls;
+  private final Primer primer;
+  private final Footprint footprint;
+  private final Map<Object, Variable> variables = new HashMap<>();
+
+  private LeafEmitter(Linkage linkage, Leaf leaf, Primer primer) {
+    this.linkage = linkage;
+    this.method = linkage.assembly().method(leaf.name(), LeafCode.class);
+    this.calls = new VectorCalls(method);
+    this.primer = primer;
+    this.footprint = new Footprint(leaf.body());
+  }
+
+  /** The primer is told of each kind of operation that the method has. */
+  static LeafCode emit(Linkage linkage, Leaf leaf, Primer primer) {
+    var emitter = new LeafEmitter(linkage, leaf, primer);
+    MethodBuilder<LeafCode> method = emitter.method;
+    Variable mode = method.parameter(0);
+    method.branch(
+        of(0).lessThan(mode),
+        () -> method.run(Expression.newArray(long.class, mode)),
+        () -> {
+          method.run(Expression.call(VectorMethod.class, "gate", mode));
+          method.preventInlining();
+          emitter.receive(leaf.parameters(), method.parameter(2));
+          emitter.block(leaf.body());
+          emitter.send(leaf.results());
+        });
+    return method.load();
+  }
+
+  private void block(List<Instruction> block) {
+    block.forEach(this::instruction);
+  }
+
+  private void instruction(Instruction instruction) {
+    switch (instruction) {
+      case Definition definition -> method.set(variable(definition.target()), value(definition));
+      case Store store -> {
+        primer.store(store.value().shape());
+        Expression address = address(store.pointer(), store.index(), store.bytes());
+        method.run(calls.store(read(store.value()), address));
+      }
+      case Summarise(Local target, Instruction.Summary summary, Register operand) -> {
+        primer.summarise(summary, target.type(), operand.shape());
+        method.set(variable(target), VectorCalls.summarise(summary, target.type(), read(operand)));
+      }
+      case PageOffset(Local target, Pointer pointer, Term index) ->
+          method.set(variable(target), address(pointer, index, 0).and(of(PageOffset.PAGE - 1)));
+      case Scalar scalar -> scalar(scalar.code());
+      case If branch ->
+          method.branch(
+              term(branch.condition()),
+              () -> block(branch.then()),
+              () -> block(branch.otherwise()));
+      case For loop -> count(loop);
+      case Repeat loop -> repeat(loop);
+      case Unreachable _ -> method.raise(Expression.call(VectorMethod.class, "unreachable"));
+    }
+  }
+
+  private Expression value(Definition definition) {
+    primer.definition(definition);
+    Shape shape = definition.target().shape();
+    return switch (definition) {
+      case Compute compute ->
+          calls.compute(
+              compute.opcode(),
+              compute.operands().getFirst().shape(),
+              shape,
+              Lists.map(compute.operands(), this::read));
+      case Shift shift ->
+          calls.shift(shift.opcode(), shape, read(shift.operand()), term(shift.count()));
+      case Permute permute -> calls.permute(shape, read(permute.operand()), permute.sources());
+      case Broadcast broadcast -> calls.broadcast(shape, term(broadcast.value()));
+      case Pattern pattern -> calls.pattern(shape, pattern.lanes());
+      case Load load -> calls.load(shape, address(load.pointer(), load.index(), load.bytes()));
+    };
+  }
+
+  private void scalar(Code code) {
+    if (code instanceof Code.Assign assign) {
+      method.set(variable(assign.target()), term(assign.value()));
+    } else if (code instanceof Code.Alias alias) {
+      method.set(variable(alias.target()), variable(alias.source()));
+    } else if (code instanceof Code.Store(Pointer pointer, Term index, Term value)) {
+      primer.scalarAccess(pointer.element());
+      method.run(Scalars.store(pointer.element(), address(pointer, index, 0), term(value)));
+    } else {
+      var call = (Code.Call) code;
+      send(call.arguments());
+      method.run(linkage.procedure(call.procedure()).invoke("run", strand(), words()));
+    }
+  }
+
+  /**
+   * An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes.
+   */
+  private void count(For loop) {
+    Variable next = method.let(term(loop.from()));
+    Variable end = method.let(term(loop.to()));
+    method.when(
+        next.lessThan(end),
+        () ->
+            method.loop(
+                polled -> {
+                  Expression left = end.minus(next).minus(of(1L));
+                  Variable last = method.let(left.cast(int.class).and(of(TURNS_BETWEEN_POLLS - 1)));
+                  Variable turn = method.let(of(0));
+                  method.loop(
+                      turns -> {
+                        method.set(variable(loop.index()), next.plus(turn.cast(long.class)));
+                        block(loop.body());
+                        method.set(turn, turn.plus(of(1)));
+                        turns.breakIf(turn.equalTo(last.plus(of(1))));
+                      });
+                  method.set(next, next.plus(last.cast(long.class)).plus(of(1L)));
+                  polled.breakIf(next.equalTo(end));
+                  poll();
+                }));
+  }
+
+  private void repeat(Repeat loop) {
+    method.loop(
+        polled -> {
+          Variable turn = method.let(of(0));
+          method.loop(
+              turns -> {
+                block(loop.body());
+                polled.breakIf(term(loop.again()).not());
+                method.set(turn, turn.plus(of(1)));
+                turns.breakIf(turn.equalTo(of(TURNS_BETWEEN_POLLS)));
+              });
+          poll();
+        });
+  }
+
+  private void poll() {
+    method.run(strand().invoke("poll"));
+  }
+
+  private Expression term(Term term) {
+    return switch (term) {
+      case Local local -> variable(local);
+      case Term.Literal literal -> Scalars.literal(literal.value());
+      case Term.Apply(Operator operator, Primitive result, List<Term> operands) ->
+          Operations.apply(
+              operator,
+              operands.get(operator.typedOperand()).type(),
+              result,
+              Lists.map(operands, this::term));
+      case Term.Load load -> {
+        primer.scalarAccess(load.type());
+        yield Scalars.load(load.type(), address(load.pointer(), load.index(), 0));
+      }
+      case Term.Query query ->
+          query == Term.Query.WORKER ? strand().field("worker") : of((long) linkage.workers());
+    };
+  }
+
+  private Expression address(Pointer pointer, Term index, int bytes) {
+    Expression element = variable(pointer).plus(Scalars.offset(pointer.element(), term(index)));
+    Expression bounded = element.and(of(ADDRESS_BITS));
+    return bytes == 0 ? bounded : bounded.plus(of((long) bytes));
+  }
+
+  private void receive(List<Slot> slots, Expression words) {
+    for (int i = 0; i < slots.size(); i++) {
+      method.set(
+          variable(slots.get(i)), Scalars.fromBits(type(slots.get(i)), words.element(of(i))));
+    }
+  }
+
+  private void send(List<Slot> slots) {
+    if (!slots.isEmpty()) {
+      method.run(strand().invoke("reserve", of(slots.size())));
+      Variable words = method.let(words());
+      for (int i = 0; i < slots.size(); i++) {
+        method.setElement(words, of(i), Scalars.toWord(type(slots.get(i)), variable(slots.get(i))));
+      }
+    }
+  }
+
+  private Expression read(Register register) {
+    return footprint.isWrittenOnce(register)
+        ? variable(register)
+        : calls.exactly(register.shape(), variable(register));
+  }
+
+  private Variable variable(Register register) {
+    return variables.computeIfAbsent(
+        register, _ -> method.variable(Species.publicType(register.shape())));
+  }
+
+  private Variable variable(Slot slot) {
+    return variables.computeIfAbsent(slot, _ -> method.variable(Scalars.carrier(type(slot))));
+  }
+
+  private static Primitive type(Slot slot) {
+    return slot instanceof Local local ? local.type() : Primitive.I64;
+  }
+
+  private Expression strand() {
+    return method.parameter(1);
+  }
+
+  private Expression words() {
+    return strand().field("words");
+  }
+}

@@ -1,0 +1,99 @@
+package dev.jera.jit.vector.emit;
+
+import dev.jera.jit.bytecode.Expression;
+import dev.jera.jit.bytecode.MethodBuilder;
+import dev.jera.jit.emit.Linkage;
+import dev.jera.jit.execute.Routine;
+import dev.jera.jit.vector.machine.Leaf;
+
+/**
+ * A leaf as a JVM method.
+ *
+ * <p>Note [Compiling without running]. Until C2 has compiled it, vector code is a hundred times
+ * slower than scalar code. And when it earns its compilation by running, C2 leaves out each branch
+ * that has not been taken yet, so that the first odd row sends it back to the interpreter. So the
+ * method is instead <i>poked</i>: called thousands of times in modes that leave at once. C2 then
+ * compiles the whole body, since it prunes only where it has counts. The way into the body must be
+ * seen to be taken without the body running, so some pokes take it and are thrown out by a call.
+ * Whether C2 has finished shows in the time of a large unused allocation, which only C2 removes.
+ */
+public final class VectorMethod {
+  private static final int POKES = 2048;
+  private static final int POKES_FOR_EACH_THROW = 64;
+  private static final int PROBE_WORDS = 1 << 15;
+
+  /** Much less than it takes to clear that many words. */
+  private static final long PROBE_NANOSECONDS = 1000;
+
+  private static final long[] NO_WORDS = {};
+  private static final Poked POKED = new Poked();
+
+  private final LeafCode code;
+  private final Primer primer;
+  private final Expression routine;
+  private boolean primed;
+
+  private static final class Poked extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    Poked() {
+      super("a poke left through the gate", null, false, false);
+    }
+  }
+
+  public VectorMethod(Linkage linkage, Leaf leaf) {
+    this.primer = new Primer(linkage.assembly());
+    this.code = LeafEmitter.emit(linkage, leaf, primer);
+    this.routine =
+        linkage
+            .assembly()
+            .declare(leaf.name(), Routine.class, methods -> adapt(methods.get()))
+            .expression();
+  }
+
+  /** The {@link Routine} by which generated code calls the leaf. */
+  public Expression routine() {
+    return routine;
+  }
+
+  /** Brings the method nearer to its compilation, and keeps its place in the compiler's queue. */
+  public void poke() {
+    if (!primed) {
+      primer.run();
+      primed = true;
+    }
+    for (int poke = 0; poke < POKES; poke++) {
+      try {
+        code.run(poke % POKES_FOR_EACH_THROW == 0 ? -1 : 1, null, NO_WORDS);
+      } catch (Poked expected) {
+        // The gate's own profile must show that it can be passed.
+        gate(0);
+      }
+    }
+  }
+
+  /** Whether C2's code is in place. A slow moment may deny it wrongly. */
+  public boolean isCompiled() {
+    long start = System.nanoTime();
+    code.run(PROBE_WORDS, null, NO_WORDS);
+    return System.nanoTime() - start < PROBE_NANOSECONDS;
+  }
+
+  private MethodBuilder<Routine> adapt(MethodBuilder<Routine> method) {
+    Expression leaf = method.constant(LeafCode.class, code);
+    method.run(leaf.invoke("run", Expression.of(0), method.parameter(0), method.parameter(1)));
+    return method;
+  }
+
+  /** For generated code. */
+  public static void gate(int mode) {
+    if (mode < 0) {
+      throw POKED;
+    }
+  }
+
+  /** For generated code. */
+  public static RuntimeException unreachable() {
+    return new IllegalStateException("a check failed in a lane but not on its own");
+  }
+}

@@ -1,0 +1,82 @@
+package dev.jera.jit.vector.machine;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.jit.vector.machine.Instruction.Definition;
+import dev.jera.jit.vector.machine.Instruction.For;
+import dev.jera.jit.vector.machine.Instruction.If;
+import dev.jera.jit.vector.machine.Instruction.PageOffset;
+import dev.jera.jit.vector.machine.Instruction.Repeat;
+import dev.jera.jit.vector.machine.Instruction.Scalar;
+import dev.jera.jit.vector.machine.Instruction.Store;
+import dev.jera.jit.vector.machine.Instruction.Summarise;
+import dev.jera.jit.vector.machine.Instruction.Unreachable;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Removes values that nothing needs. C2 would too, but only after it had paid to inline them. */
+public final class DeadCode {
+  private final Set<Object> needed;
+
+  private DeadCode(List<Local> results) {
+    this.needed = new HashSet<>(results);
+  }
+
+  public static List<Instruction> remove(List<Instruction> block, List<Local> results) {
+    var pass = new DeadCode(results);
+    while (true) {
+      int before = pass.needed.size();
+      List<Instruction> kept = pass.block(block);
+      if (pass.needed.size() == before) {
+        return kept;
+      }
+    }
+  }
+
+  private List<Instruction> block(List<Instruction> block) {
+    List<Instruction> kept = new ArrayList<>();
+    for (Instruction instruction : block.reversed()) {
+      if (isNeeded(instruction)) {
+        kept.add(keep(instruction));
+      }
+    }
+    return List.copyOf(kept.reversed());
+  }
+
+  private boolean isNeeded(Instruction instruction) {
+    return switch (instruction) {
+      case Definition definition -> needed.contains(definition.target());
+      case Summarise summarise -> needed.contains(summarise.target());
+      case Scalar(Code.Assign assign) -> needed.contains(assign.target());
+      case Scalar(Code.Alias alias) -> needed.contains(alias.target());
+      case PageOffset _, Scalar _, Store _, If _, For _, Repeat _, Unreachable _ -> true;
+    };
+  }
+
+  private Instruction keep(Instruction instruction) {
+    return switch (instruction) {
+      case If branch -> {
+        need(new If(branch.condition(), List.of(), List.of()));
+        yield new If(branch.condition(), block(branch.then()), block(branch.otherwise()));
+      }
+      case For loop -> {
+        need(new For(loop.index(), loop.from(), loop.to(), List.of()));
+        yield new For(loop.index(), loop.from(), loop.to(), block(loop.body()));
+      }
+      case Repeat loop -> {
+        need(new Repeat(List.of(), loop.again()));
+        yield new Repeat(block(loop.body()), loop.again());
+      }
+      case Definition _, Summarise _, PageOffset _, Scalar _, Store _, Unreachable _ -> {
+        need(instruction);
+        yield instruction;
+      }
+    };
+  }
+
+  private void need(Instruction instruction) {
+    needed.addAll(new Footprint(List.of(instruction)).read());
+  }
+}

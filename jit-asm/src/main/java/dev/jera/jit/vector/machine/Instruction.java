@@ -1,0 +1,68 @@
+package dev.jera.jit.vector.machine;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import java.util.List;
+
+/** A statement of the vector IR. Its terms are scalar. */
+public sealed interface Instruction {
+  /** Does nothing but write one register. */
+  sealed interface Definition extends Instruction {
+    Register target();
+  }
+
+  record Compute(Register target, Opcode opcode, List<Register> operands) implements Definition {}
+
+  /** Shifts every lane by one {@code i32}. */
+  record Shift(Register target, Opcode opcode, Register operand, Term count)
+      implements Definition {}
+
+  /** Takes each lane from the given lane of the operand. */
+  record Permute(Register target, Register operand, List<Integer> sources) implements Definition {}
+
+  /** The value is as wide as the target's element, or a {@code bool} for a mask. */
+  record Broadcast(Register target, Term value) implements Definition {}
+
+  /** The bits of each lane. */
+  record Pattern(Register target, List<Long> lanes) implements Definition {}
+
+  /** Reads from the element at the index, and then that many bytes further on. */
+  record Load(Register target, Pointer pointer, Term index, int bytes) implements Definition {}
+
+  record Store(Register value, Pointer pointer, Term index, int bytes) implements Instruction {}
+
+  /** Sums a register up in a scalar. */
+  record Summarise(Local target, Summary summary, Register operand) implements Instruction {}
+
+  /** What {@link Summarise} gives. */
+  enum Summary {
+    ANY,
+    ALL,
+    /** An {@code i64} with a bit for each lane of a mask. */
+    BITS,
+    FIRST_LANE
+  }
+
+  /** How far into its page of memory an element lies, in bytes. */
+  record PageOffset(Local target, Pointer pointer, Term index) implements Instruction {
+    /** No machine has smaller pages. */
+    public static final long PAGE = 4096;
+  }
+
+  /** An assignment, an alias, a store, or a call without results. */
+  record Scalar(Code code) implements Instruction {}
+
+  /** The first side is the likelier. */
+  record If(Term condition, List<Instruction> then, List<Instruction> otherwise)
+      implements Instruction {}
+
+  record For(Local index, Term from, Term to, List<Instruction> body) implements Instruction {}
+
+  /** Runs the body, and again for as long as the condition then holds. */
+  record Repeat(List<Instruction> body, Term again) implements Instruction {}
+
+  /** Follows a call that always throws, so that no register has to survive the call. */
+  record Unreachable() implements Instruction {}
+}

@@ -1,0 +1,50 @@
+package dev.jera.jit.vector.machine;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.Procedure;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Usage;
+import java.util.ArrayList;
+import java.util.List;
+
+/** What the vector version of one kernel calls. */
+public final class Library {
+  private final String kernel;
+  private final Frame frame = new Frame();
+  private final List<Leaf> leaves = new ArrayList<>();
+  private final List<Procedure> procedures = new ArrayList<>();
+
+  public Library(String kernel) {
+    this.kernel = kernel;
+  }
+
+  public Frame frame() {
+    return frame;
+  }
+
+  public List<Leaf> leaves() {
+    return leaves;
+  }
+
+  public List<Procedure> procedures() {
+    return procedures;
+  }
+
+  /** Makes scalar code a procedure of what it reads, and gives the call. */
+  public Code.Call outline(List<Code> body) {
+    List<Slot> parameters = Usage.of(body).free();
+    var procedure =
+        new Procedure(kernel + " scalar " + procedures.size(), parameters, List.of(), body);
+    procedures.add(procedure);
+    return new Code.Call(procedure.name(), parameters, List.of());
+  }
+
+  public void add(Procedure procedure) {
+    procedures.add(procedure);
+  }
+
+  Code add(List<Slot> parameters, List<Slot> results, List<Instruction> body) {
+    leaves.add(new Leaf(kernel + " vector " + leaves.size(), parameters, results, body));
+    return leaves.getLast().call();
+  }
+}

@@ -1,0 +1,185 @@
+package dev.jera.jit.vector.machine;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
+import dev.jera.imp.Usage;
+import dev.jera.jit.vector.machine.Instruction.Broadcast;
+import dev.jera.jit.vector.machine.Instruction.Compute;
+import dev.jera.jit.vector.machine.Instruction.Definition;
+import dev.jera.jit.vector.machine.Instruction.For;
+import dev.jera.jit.vector.machine.Instruction.If;
+import dev.jera.jit.vector.machine.Instruction.Load;
+import dev.jera.jit.vector.machine.Instruction.Pattern;
+import dev.jera.jit.vector.machine.Instruction.Repeat;
+import dev.jera.jit.vector.machine.Instruction.Store;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Cuts vector code into leaves, under a skeleton of scalar control flow. C2's time grows with the
+ * square of the vector calls in a method, and past its node limit it boxes them. A register that
+ * outlives a leaf passes through the frame.
+ */
+public final class Partition {
+  /** Code up to this weight stays whole, and larger code is cut into leaves of the next. */
+  private static final int WHOLE = 240;
+
+  private static final int LEAF = 150;
+
+  private final Library library;
+  private final Footprint whole;
+  private final int limit;
+
+  /** What passes from one leaf to another, to the skeleton, or to its own next call. */
+  private final Set<Object> shared = new HashSet<>();
+
+  private final Map<Register, Definition> constants = new HashMap<>();
+  private final Map<Register, Frame.Place> places = new HashMap<>();
+  private final CodeBuilder out = new CodeBuilder();
+
+  private Partition(Library library, List<Instruction> body) {
+    this.library = library;
+    this.whole = new Footprint(body);
+    this.limit = whole.weight() <= WHOLE ? WHOLE : LEAF;
+  }
+
+  /** Scalar code that runs the instructions and leaves the results in their locals. */
+  public static List<Code> run(List<Instruction> body, List<Local> results, Library library) {
+    var partition = new Partition(library, body);
+    partition.shared.addAll(results);
+    partition.skeleton(body, partition::survey);
+    return partition.skeleton(body, partition::outline);
+  }
+
+  private List<Code> skeleton(List<Instruction> block, Consumer<List<Instruction>> leaf) {
+    return out.block(
+        () -> {
+          List<Instruction> run = new ArrayList<>();
+          int weight = 0;
+          for (Instruction instruction : block) {
+            int own = new Footprint(List.of(instruction)).weight();
+            if (weight + own > limit && new Footprint(run).weight() + own > limit) {
+              flush(run, leaf);
+              weight = 0;
+            }
+            if (own <= limit || !open(instruction, leaf)) {
+              run.add(instruction);
+              weight += Math.max(own, 1);
+            }
+          }
+          flush(run, leaf);
+        });
+  }
+
+  private static void flush(List<Instruction> run, Consumer<List<Instruction>> leaf) {
+    if (!run.isEmpty()) {
+      leaf.accept(List.copyOf(run));
+      run.clear();
+    }
+  }
+
+  /** Makes a branch or a loop part of the skeleton, if the instruction is one. */
+  private boolean open(Instruction instruction, Consumer<List<Instruction>> leaf) {
+    if (instruction instanceof If branch) {
+      out.emit(
+          new Code.If(
+              share(branch.condition()),
+              skeleton(branch.then(), leaf),
+              skeleton(branch.otherwise(), leaf)));
+    } else if (instruction instanceof For loop) {
+      List<Code> body = skeleton(loop.body(), leaf);
+      out.emit(
+          new Code.For(loop.index(), share(loop.from()), share(loop.to()), false, List.of(), body));
+    } else if (instruction instanceof Repeat loop) {
+      Local again = out.local("again", Terms.TRUE);
+      Code test = new Code.Assign(again, share(loop.again()));
+      out.emit(new Code.While(again, Lists.concat(skeleton(loop.body(), leaf), List.of(test))));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  private Term share(Term term) {
+    shared.addAll(Usage.in(walker -> walker.term(term)).read());
+    return term;
+  }
+
+  private void survey(List<Instruction> run) {
+    shared.addAll(new Footprint(run).exposed());
+    for (Instruction instruction : run) {
+      if (instruction instanceof Definition definition
+          && whole.isWrittenOnce(definition.target())
+          && (definition instanceof Pattern
+              || definition instanceof Broadcast(Register _, Term.Literal _))) {
+        constants.put(definition.target(), definition);
+      }
+    }
+  }
+
+  private void outline(List<Instruction> run) {
+    var own = new Footprint(run);
+    Set<Object> outputs = new LinkedHashSet<>(own.written());
+    outputs.removeIf(variable -> !shared.contains(variable) || constants.containsKey(variable));
+    Set<Object> inputs = new LinkedHashSet<>(own.exposed());
+    inputs.addAll(Lists.filter(outputs, variable -> !own.settles(variable)));
+
+    List<Instruction> body = new ArrayList<>();
+    Footprint.only(Register.class, inputs).forEach(register -> restore(register, body));
+    body.addAll(run);
+    Footprint.only(Register.class, outputs).forEach(register -> save(register, body));
+    inputs.addAll(new Footprint(body).exposed());
+    out.emit(
+        library.add(Footprint.only(Slot.class, inputs), Footprint.only(Slot.class, outputs), body));
+  }
+
+  private void restore(Register register, List<Instruction> body) {
+    Definition constant = constants.get(register);
+    if (constant != null) {
+      body.add(constant);
+      return;
+    }
+    Frame.Place place = place(register);
+    Register loaded =
+        register.shape().isMask() ? new Register(register.shape().vector()) : register;
+    body.add(new Load(loaded, place.pointer(), Terms.literal(place.index()), 0));
+    if (register.shape().isMask()) {
+      body.add(new Compute(register, Opcode.LT, List.of(splat(register, 0, body), loaded)));
+    }
+  }
+
+  private void save(Register register, List<Instruction> body) {
+    Frame.Place place = place(register);
+    Register saved = register;
+    if (register.shape().isMask()) {
+      saved = new Register(register.shape().vector());
+      List<Register> operands =
+          List.of(splat(register, 0, body), splat(register, 1, body), register);
+      body.add(new Compute(saved, Opcode.BLEND, operands));
+    }
+    body.add(new Store(saved, place.pointer(), Terms.literal(place.index()), 0));
+  }
+
+  private static Register splat(Register like, long value, List<Instruction> body) {
+    var target = new Register(like.shape().vector());
+    body.add(new Broadcast(target, Terms.literal(like.shape().element(), value)));
+    return target;
+  }
+
+  private Frame.Place place(Register register) {
+    Shape shape = register.shape();
+    return places.computeIfAbsent(
+        register, _ -> library.frame().reserve(shape.element(), shape.lanes()));
+  }
+}

@@ -1,0 +1,117 @@
+package dev.jera.jit.vector.reshape;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeRewriter;
+import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
+import dev.jera.jit.vector.analysis.Variation;
+import dev.jera.scalar.Operator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Sets aside what has no vector form. Calls, and sides of branches that allocate or need 128-bit
+ * products, are marked to run lane by lane. Tables leave the loop.
+ */
+final class Isolation extends CodeRewriter {
+  final List<Code> tables = new ArrayList<>();
+
+  private final Variation variation;
+
+  Isolation(Variation variation) {
+    this.variation = variation;
+  }
+
+  /** Why a loop's body cannot go in lanes, as far as its statements show. */
+  static Optional<String> obstacle(List<Code> body) {
+    long ordered =
+        body.stream()
+            .filter(code -> Usage.contains(List.of(code), Code.Serial.class::isInstance))
+            .count();
+    if (ordered > 1
+        || Usage.contains(
+            body,
+            code -> isLoop(code) && Usage.contains(List.of(code), Code.Serial.class::isInstance))) {
+      return Optional.of("an iteration updates shared bins more than once");
+    }
+    return allocates(body)
+        ? Optional.of("an iteration allocates memory or waits for another thread")
+        : Optional.empty();
+  }
+
+  @Override
+  public void code(Code code) {
+    switch (code) {
+      case Code.Table _ -> tables.add(code);
+      case Code.Serial serial -> out.emit(new Code.Serial(new CodeRewriter().block(serial.body())));
+      case Code.Call _ -> out.emit(new Code.Serial(List.of(copy(code))));
+      case Code.If branch -> {
+        boolean diverges = !variation.of(branch.condition()).isUniform();
+        out.emit(
+            new Code.If(
+                branch.condition(),
+                side(branch.then(), diverges),
+                side(branch.otherwise(), diverges)));
+      }
+      default -> super.code(code);
+    }
+  }
+
+  private List<Code> side(List<Code> side, boolean diverges) {
+    return allocates(side) || (diverges && multipliesHigh(side))
+        ? List.of(new Code.Serial(new CodeRewriter().block(side)))
+        : block(side);
+  }
+
+  /** Whether the block does so outside the branches that can be set aside. */
+  private static boolean allocates(List<Code> block) {
+    return block.stream()
+        .anyMatch(
+            code ->
+                switch (code) {
+                  case Code.For loop -> allocates(loop.body());
+                  case Code.While loop -> allocates(loop.body());
+                  case Code.Combine combine ->
+                      Usage.contains(combine.fold().step(), Isolation::isService);
+                  default -> isService(code) && !(code instanceof Code.Call);
+                });
+  }
+
+  private static boolean isService(Code code) {
+    return switch (code) {
+      case Code.Allocate _,
+          Code.Mark _,
+          Code.Release _,
+          Code.Atomic _,
+          Code.Synchronise _,
+          Code.Launch _,
+          Code.Call _ ->
+          true;
+      default -> false;
+    };
+  }
+
+  private static boolean isLoop(Code code) {
+    return code instanceof Code.For || code instanceof Code.While;
+  }
+
+  private static boolean multipliesHigh(List<Code> block) {
+    var search =
+        new CodeWalker() {
+          boolean found;
+
+          @Override
+          public void term(Term term) {
+            found |=
+                term instanceof Term.Apply apply
+                    && apply.operator() == Operator.MULTIPLY_HIGH
+                    && apply.type().bits() == Long.SIZE;
+            super.term(term);
+          }
+        };
+    search.block(block);
+    return search.found;
+  }
+}

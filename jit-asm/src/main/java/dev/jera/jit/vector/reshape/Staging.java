@@ -1,0 +1,248 @@
+package dev.jera.jit.vector.reshape;
+
+import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.equal;
+import static dev.jera.imp.Terms.less;
+import static dev.jera.imp.Terms.lessOrEqual;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.subtract;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.CodeRewriter;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
+import dev.jera.jit.vector.analysis.Trips;
+import dev.jera.jit.vector.reshape.Accesses.Access;
+import dev.jera.jit.vector.reshape.Accesses.Range;
+import dev.jera.scalar.Constant;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+
+/**
+ * Packing. Where each lane walks along its own row of an array, the strip's rows are transposed
+ * into a block with the lane innermost, used there, and transposed back if they were written. That
+ * turns gathers into plain loads, and pays most where a row is read many times.
+ *
+ * <p>Only elements that the loop is sure to touch are copied. Whether every other access stays
+ * among them is tested once, before the loop.
+ */
+final class Staging {
+  /** The most elements of one row. */
+  private static final long LONGEST = 1 << 16;
+
+  /** How many elements may be copied for each that is used. */
+  private static final long SPARSEST = 8;
+
+  private final Local index;
+  private final Local lane;
+  private final int lanes;
+  private final Entry entry;
+  private final List<Window> windows = new ArrayList<>();
+  private final Map<Object, Term.Load> places = new IdentityHashMap<>();
+  private double copies;
+
+  /** The elements from {@code start + index * stride} on, as many as the length, and their copy. */
+  private record Window(
+      Pointer array, Term start, Term stride, Term length, Pointer copy, boolean in, boolean out) {}
+
+  Staging(Local index, List<Code> body, Local lane, int lanes, Trips trips, Entry entry) {
+    this.index = index;
+    this.lane = lane;
+    this.lanes = lanes;
+    this.entry = entry;
+    var effects = new Effects(body);
+    Set<Pointer> aliased = effects.aliased();
+    Map<List<?>, List<Access>> groups = new LinkedHashMap<>();
+    for (Access access : Accesses.of(index, body, trips)) {
+      Pointer array = access.pointer();
+      if (!aliased.contains(array) && !effects.passed.contains(array)) {
+        List<?> row =
+            effects.stored.contains(array)
+                ? List.of()
+                : List.of(stride(access), access.index().map(Affine::invariant));
+        groups.computeIfAbsent(List.of(array, row), _ -> new ArrayList<>()).add(access);
+      }
+    }
+    groups.values().forEach(this::consider);
+  }
+
+  /** About how many elements are copied for each iteration. */
+  double copies() {
+    return copies;
+  }
+
+  /** The body, on the copies. */
+  List<Code> redirect(List<Code> body) {
+    return new CodeRewriter() {
+      @Override
+      public Term term(Term term) {
+        Term.Load place = places.get(term);
+        return place == null ? super.term(term) : place;
+      }
+
+      @Override
+      public void code(Code code) {
+        Term.Load place = places.get(code);
+        if (place != null && code instanceof Code.Store store) {
+          out.store(place.pointer(), place.index(), term(store.value()));
+        } else {
+          super.code(code);
+        }
+      }
+    }.block(body);
+  }
+
+  /** Fills the copies for the strip that starts at the given iteration. */
+  void copyIn(CodeBuilder out, Term first) {
+    for (Window window : Lists.filter(windows, Window::in)) {
+      Transposer.call(out, rows(window, first), packed(window), literal(lanes), window.length());
+    }
+  }
+
+  void copyOut(CodeBuilder out, Term first) {
+    for (Window window : Lists.filter(windows, Window::out)) {
+      Transposer.call(out, packed(window), rows(window, first), window.length(), literal(lanes));
+    }
+  }
+
+  private static Transposer.Matrix rows(Window window, Term first) {
+    return new Transposer.Matrix(
+        window.array(), add(window.start(), multiply(first, window.stride())), window.stride());
+  }
+
+  private Transposer.Matrix packed(Window window) {
+    return new Transposer.Matrix(window.copy(), ZERO, literal(lanes));
+  }
+
+  private void consider(List<Access> group) {
+    Term stride = stride(group.getFirst());
+    if (List.of(ZERO, ONE, literal(-1)).contains(stride)
+        || !group.stream().allMatch(access -> stride(access).equals(stride))) {
+      return;
+    }
+    boolean written = group.stream().anyMatch(Access::isStore);
+    List<Access> anchors =
+        written
+            ? group.stream()
+                .filter(access -> access.sure() && access.isStore() && hasStep(access, 1))
+                .limit(1)
+                .toList()
+            : Lists.filter(
+                group,
+                access ->
+                    access.sure()
+                        && (hasStep(access, SPARSEST)
+                            || (group.size() > 1 && offset(access).isInvariant())));
+    if (!anchors.isEmpty()) {
+      stage(group, anchors, stride, written);
+    }
+  }
+
+  private void stage(List<Access> group, List<Access> anchors, Term stride, boolean written) {
+    Term start =
+        entry.let(
+            "start",
+            anchors.stream()
+                .map(access -> end(access, Terms::min))
+                .distinct()
+                .reduce(Terms::min)
+                .orElseThrow());
+    Term last =
+        entry.let(
+            "last",
+            anchors.stream()
+                .map(access -> end(access, Terms::max))
+                .distinct()
+                .reduce(Terms::max)
+                .orElseThrow());
+    Term length = entry.let("length", add(subtract(last, start), ONE));
+    Term used = anchors.stream().map(this::points).reduce(Terms::add).orElseThrow();
+    entry.require(less(ZERO, length));
+    entry.require(lessOrEqual(length, literal(LONGEST)));
+    entry.require(
+        written ? equal(length, used) : lessOrEqual(length, multiply(used, literal(SPARSEST))));
+    Pointer array = group.getFirst().pointer();
+    var copy = new Pointer(array.name(), array.element());
+    entry.allocate(copy, List.of(length, literal(lanes)));
+    for (Access access : group) {
+      if (anchors.contains(access)) {
+        access.ranges().forEach(range -> entry.require(less(range.from(), range.to())));
+      } else {
+        entry.require(lessOrEqual(start, end(access, Terms::min)));
+        entry.require(lessOrEqual(end(access, Terms::max), last));
+      }
+      walked(access).forEach(range -> entry.require(lessOrEqual(range.count(), literal(LONGEST))));
+      places.put(
+          access.site(),
+          new Term.Load(
+              copy, Relayout.across(subtract(offset(access).term(), start), lane, lanes)));
+    }
+    int filled = anchors.getFirst().statement();
+    boolean in =
+        !written
+            || group.stream().anyMatch(access -> !access.isStore() && access.statement() <= filled);
+    windows.add(new Window(array, start, entry.let("stride", stride), length, copy, in, written));
+    double elements =
+        anchors.size()
+            - 1
+            + walked(anchors.getFirst()).stream()
+                .mapToDouble(Range::trips)
+                .reduce(1, (a, b) -> a * b);
+    copies += written && in ? 2 * elements : elements;
+  }
+
+  /** How far apart the rows of neighbouring lanes are, or zero if that is not known. */
+  private Term stride(Access access) {
+    return access.index().map(affine -> affine.factor(index)).orElse(ZERO);
+  }
+
+  private Affine offset(Access access) {
+    return access.index().orElseThrow().without(index);
+  }
+
+  /** The loops that move the access along its row. */
+  private List<Range> walked(Access access) {
+    return Lists.filter(
+        access.ranges(), range -> !offset(access).factor(range.index()).equals(ZERO));
+  }
+
+  private boolean hasStep(Access access, long longest) {
+    return offset(access).factors().values().stream()
+        .anyMatch(
+            factor ->
+                factor instanceof Term.Literal(Constant step)
+                    && -longest <= step.bits()
+                    && step.bits() <= longest);
+  }
+
+  private Term points(Access access) {
+    return Terms.product(Lists.map(walked(access), Range::count));
+  }
+
+  /** The least or the greatest offset that the access has. */
+  private Term end(Access access, BinaryOperator<Term> pick) {
+    Affine offset = offset(access);
+    Term sum = offset.origin();
+    for (Range range : walked(access)) {
+      Term factor = offset.factor(range.index());
+      sum =
+          add(
+              sum,
+              pick.apply(
+                  multiply(range.from(), factor), multiply(subtract(range.to(), ONE), factor)));
+    }
+    return sum;
+  }
+}

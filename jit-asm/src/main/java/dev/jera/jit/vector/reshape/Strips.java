@@ -1,0 +1,221 @@
+package dev.jera.jit.vector.reshape;
+
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.apply;
+import static dev.jera.imp.Terms.lessOrEqual;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.subtract;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.CodeRewriter;
+import dev.jera.imp.Fold;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
+import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
+import dev.jera.jit.vector.analysis.Census;
+import dev.jera.jit.vector.analysis.Trips;
+import dev.jera.jit.vector.analysis.Variation;
+import dev.jera.jit.vector.analysis.VectorCosts;
+import dev.jera.jit.vector.widen.LaneCode;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * An independent loop as lane code that runs a strip of iterations at a time. If iterations can be
+ * repeated, the last strip overlaps the one before; otherwise scalar code runs what is left over.
+ */
+public final class Strips {
+  /** The most elements of one iteration's scratch block. */
+  private static final long LARGEST_SCRATCH = 1 << 18;
+
+  /** The cost of transposing one element. */
+  private static final double COPY = 1.2;
+
+  private final Code.For loop;
+  private final Trips trips;
+  private final int lanes;
+  private final boolean overlapping;
+  private final Local lane = new Local("lane", Primitive.I64);
+  private final Entry entry = new Entry();
+  private final CodeBuilder out = new CodeBuilder();
+  private final Term from;
+  private final Term to;
+  private final Staging staging;
+  private final LaneCode code;
+
+  /** The shapes are those of the kernel's blocks. The loop must have no {@link #obstacle}. */
+  public Strips(Code.For loop, Map<Pointer, List<Term>> shapes, Trips trips, int vectorBytes) {
+    this.loop = loop;
+    this.trips = trips;
+    this.overlapping = Effects.isRepeatable(loop);
+    this.from = entry.let("from", loop.from());
+    this.to = entry.let("to", loop.to());
+    List<Code> body = new CodeRewriter().block(loop.body());
+    var isolation = new Isolation(new Variation(body, loop.index()));
+    body = isolation.block(body);
+    entry.prelude.addAll(isolation.tables);
+
+    List<Fold> folds = Carry.folds(loop);
+    var census = new Census(body, new Variation(body, loop.index()));
+    boolean mirrored = folds.stream().anyMatch(Carry::needsMirror);
+    boolean trees =
+        !folds.isEmpty() && folds.stream().allMatch(fold -> Carry.of(fold) == Carry.TREE);
+    this.lanes = census.lanes(mirrored ? VectorCosts.MODEL_BYTES : vectorBytes, trees);
+    entry.require(Terms.less(from, to));
+    entry.require(lessOrEqual(literal(lanes), subtract(to, from)));
+
+    body = spread(body, shapes);
+    this.staging = new Staging(loop.index(), body, lane, lanes, trips, entry);
+    body = staging.redirect(body);
+    List<Code> whole = Lists.concat(List.of(new Code.Assign(loop.index(), lane)), body);
+    List<Code> tiled = new Jam(new Variation(whole, lane), trips).block(body);
+    List<Local> results = new ArrayList<>();
+    List<Code> strips = out.block(() -> results.addAll(strips(tiled)));
+    this.code =
+        new LaneCode(
+            lane, lanes, census.element(), new Flattening().block(strips), results, entry.own);
+  }
+
+  /** Why a loop cannot go in lanes, as far as can be told without trying. */
+  public static Optional<String> obstacle(Code.For loop, Map<Pointer, List<Term>> shapes) {
+    if (!shapes.keySet().containsAll(loop.scratch())) {
+      return Optional.of("an iteration's own array has no known size");
+    }
+    return Isolation.obstacle(loop.body()).or(() -> Effects.obstacle(loop));
+  }
+
+  public int lanes() {
+    return lanes;
+  }
+
+  /** Whether any rows are transposed. */
+  public boolean packs() {
+    return staging.copies() > 0;
+  }
+
+  /** What the whole loop costs, unless lanes would have to disagree on a pointer. */
+  public Optional<Double> cost() {
+    var variation = new Variation(code.body(), lane);
+    double copying = COPY * staging.copies() * trips.of(loop);
+    return variation.pointersVary()
+        ? Optional.empty()
+        : Optional.of(
+            VectorCosts.CALL
+                + copying
+                + new VectorCosts(variation, trips, lanes).block(code.body(), false));
+  }
+
+  /**
+   * What stands for the loop: the widened lane code where it applies, and scalar code for the rest.
+   */
+  public List<Code> driver(Function<LaneCode, List<Code>> widen, Mirror scalar) {
+    return out.block(
+        () -> {
+          out.emit(entry.prelude);
+          Local done = out.local("done", from);
+          out.when(
+              entry.conditions.stream().reduce(Terms.TRUE, Terms::and),
+              () -> {
+                withBlocks(widen.apply(code));
+                out.assign(Lists.flatMap(Carry.folds(loop), Fold::accumulators), code.results());
+                out.assign(done, overlapping ? to : add(from, multiply(count(), literal(lanes))));
+              });
+          out.when(Terms.less(done, to), () -> out.emit(scalar.run(done, to)));
+        });
+  }
+
+  private void withBlocks(List<Code> body) {
+    if (entry.allocations.isEmpty()) {
+      out.emit(body);
+      return;
+    }
+    var mark = new Local("mark", Primitive.I64);
+    out.emit(new Code.Mark(mark));
+    out.emit(entry.allocations);
+    out.emit(body);
+    out.emit(new Code.Release(mark, List.of()));
+  }
+
+  private List<Code> spread(List<Code> body, Map<Pointer, List<Term>> shapes) {
+    Set<Pointer> scratch = new Effects(body).names(loop.scratch());
+    var relayout = new Relayout(scratch, lane, lanes);
+    for (Pointer block : loop.scratch()) {
+      List<Term> shape = Objects.requireNonNull(shapes.get(block));
+      entry.require(lessOrEqual(Terms.product(shape), literal(LARGEST_SCRATCH)));
+      entry.allocate(relayout.pointer(block), Lists.concat(shape, List.of(literal(lanes))));
+    }
+    entry.own.addAll(Lists.map(scratch, relayout::pointer));
+    return relayout.block(body);
+  }
+
+  private Term count() {
+    Term iterations = add(subtract(to, from), literal(overlapping ? lanes - 1 : 0));
+    return apply(Operator.SHIFT_RIGHT, iterations, literal(Integer.numberOfTrailingZeros(lanes)));
+  }
+
+  /** Gives the results of the folds. */
+  private List<Local> strips(List<Code> body) {
+    List<Code.Combine> combines =
+        Lists.flatMap(
+            body, code -> code instanceof Code.Combine combine ? List.of(combine) : List.of());
+    List<LaneFold> carried =
+        Lists.map(combines, combine -> new LaneFold(combine.fold(), out, lane, lanes));
+    carried.forEach(fold -> entry.allocations.addAll(fold.blocks()));
+    carried.forEach(LaneFold::begin);
+    Term last = out.let("last", subtract(to, literal(lanes)));
+    out.repeat(
+        ZERO,
+        count(),
+        strip -> {
+          trips.expect(strip, Math.ceil(trips.of(loop) / lanes));
+          Term start = out.let("start", add(from, multiply(strip, literal(lanes))));
+          Term first = overlapping ? out.let("first", Terms.min(start, last)) : start;
+          out.assign(loop.index(), add(first, lane));
+          staging.copyIn(out, first);
+          Term overlaps = overlapping ? Terms.less(last, start) : Terms.FALSE;
+          Term fresh =
+              lessOrEqual(
+                  Terms.convert(Primitive.I32, subtract(start, first)),
+                  Terms.convert(Primitive.I32, lane));
+          strip(body, carried.iterator(), overlaps, fresh);
+          staging.copyOut(out, first);
+        });
+    return Lists.flatMap(carried, LaneFold::end);
+  }
+
+  /** After a scan has combined, the body reads its accumulators as each lane should see them. */
+  private void strip(List<Code> body, Iterator<LaneFold> folds, Term overlaps, Term fresh) {
+    Map<Local, Local> seen = new HashMap<>();
+    var reader =
+        new CodeRewriter() {
+          @Override
+          public Local local(Local local) {
+            return seen.getOrDefault(local, local);
+          }
+        };
+    for (Code code : body) {
+      if (code instanceof Code.Combine(Fold fold, List<Term> values)) {
+        Lists.pairwise(
+            fold.accumulators(),
+            folds.next().combine(reader.terms(values), overlaps, fresh),
+            seen::put);
+      } else {
+        out.emit(reader.copy(code));
+      }
+    }
+  }
+}

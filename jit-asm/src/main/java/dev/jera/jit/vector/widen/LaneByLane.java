@@ -1,0 +1,108 @@
+package dev.jera.jit.vector.widen;
+
+import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.apply;
+import static dev.jera.imp.Terms.convert;
+import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.multiply;
+import static dev.jera.imp.Terms.subtract;
+
+import dev.jera.imp.Code;
+import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
+import dev.jera.jit.vector.analysis.Spread;
+import dev.jera.jit.vector.machine.Frame;
+import dev.jera.jit.vector.machine.Library;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+
+/**
+ * Runs scalar code for each running lane in turn. It becomes a procedure of its own, which keeps
+ * the vector method small and gives the scalar code a profile; vectors pass through the frame.
+ */
+final class LaneByLane {
+  private final State state;
+  private final Library library;
+  private final Contiguous memory;
+
+  LaneByLane(State state, Library library, Contiguous memory) {
+    this.state = state;
+    this.library = library;
+    this.memory = memory;
+  }
+
+  Wide compute(Term term) {
+    Local result = state.variation.temporary(term.type(), Spread.VARYING);
+    run(List.of(new Code.Assign(result, term)), List.of(result));
+    return state.vector(result);
+  }
+
+  /** The outputs are the varying locals that the code may assign and that are wanted afterwards. */
+  void run(List<Code> body, List<Local> outputs) {
+    Set<Slot> inputs = new LinkedHashSet<>(Usage.of(body).free());
+    inputs.addAll(Lists.filter(outputs, state::hasVector));
+    Map<Local, Frame.Place> places = new HashMap<>();
+    var code = new CodeBuilder();
+    Consumer<Term> turn =
+        lane -> {
+          for (Slot slot : inputs) {
+            if (slot instanceof Local local && !state.variation.of(local).isUniform()) {
+              code.assign(local, handOver(local, lane, places));
+            }
+          }
+          code.emit(body);
+          for (Local output : outputs) {
+            Frame.Place place = places.computeIfAbsent(output, this::reserve);
+            code.store(place.pointer(), add(literal(place.index()), lane), output);
+          }
+        };
+    state.registers.scalar(library.outline(code.block(() -> eachLane(code, turn))));
+    for (Local output : outputs) {
+      Frame.Place place = places.computeIfAbsent(output, this::reserve);
+      state.set(output, memory.load(place.pointer(), literal(place.index())));
+    }
+  }
+
+  private void eachLane(CodeBuilder code, Consumer<Term> turn) {
+    if (state.running().isEmpty()) {
+      code.repeat(ZERO, literal(state.registers.lanes()), turn::accept);
+      return;
+    }
+    Local left = code.local("left", state.registers.bits(state.running().orElseThrow()));
+    code.repeatWhile(
+        apply(Operator.NOT_EQUAL, left, ZERO),
+        () -> {
+          turn.accept(
+              code.local("lane", convert(Primitive.I64, apply(Operator.TRAILING_ZEROS, left))));
+          code.assign(left, apply(Operator.AND, left, subtract(left, ONE)));
+        });
+  }
+
+  /** The term by which the procedure finds one lane of a local. */
+  private Term handOver(Local local, Term lane, Map<Local, Frame.Place> places) {
+    Spread spread = state.variation.of(local);
+    if (spread.isLinear()) {
+      Term distance = multiply(state.stride(local), convert(local.type(), lane));
+      return add(state.variation.firstLane(local), distance);
+    }
+    Frame.Place place = places.computeIfAbsent(local, this::reserve);
+    memory.store(place.pointer(), literal(place.index()), state.vector(local));
+    return new Term.Load(place.pointer(), add(literal(place.index()), lane));
+  }
+
+  private Frame.Place reserve(Local local) {
+    return library.frame().reserve(local.type(), state.registers.lanes());
+  }
+}
