@@ -2,6 +2,8 @@ package dev.jera.elaborate;
 
 import dev.jera.typed.Definition;
 import dev.jera.typed.Symbol;
+import dev.jera.typed.Term;
+import dev.jera.util.Lists;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -38,7 +40,24 @@ final class Environment {
   }
 
   void define(Definition definition) {
-    meanings.put(definition.symbol(), new Template(definition, this));
+    meanings.put(definition.symbol(), new Template(saturated(definition), this));
+  }
+
+  /** Reads {@code f x = \y -> e} as {@code f x y = e}, which can be called and need not unfold. */
+  private static Definition saturated(Definition old) {
+    if (!(old.body() instanceof Term.Lambda lambda)) {
+      return old;
+    }
+    return saturated(
+        new Definition(
+            old.symbol(),
+            old.attributes(),
+            old.typeParameters(),
+            old.sizeParameters(),
+            Lists.concat(old.parameters(), lambda.parameters()),
+            lambda.body(),
+            lambda.fresh(),
+            old.type()));
   }
 
   void bindType(Symbol symbol, Supplier<Layout> layout) {
