@@ -67,9 +67,11 @@ final class Scalars {
     return apply(NOT, condition);
   }
 
+  /** Under a derivative the order of floats stays, since it breaks ties in minima and maxima. */
   private Operation ordered(Operation operation) {
     List<Atom> operands = operation.operands();
     return Combiners.isCommutative(operation.operator())
+            && !(scopes.isDifferentiated() && operation.type().isFloat())
             && scopes.order(operands.getFirst()) < scopes.order(operands.getLast())
         ? new Operation(operation.operator(), operation.type(), List.copyOf(operands.reversed()))
         : operation;

@@ -85,12 +85,16 @@ final class Scopes extends Builder {
     return result;
   }
 
+  boolean isDifferentiated() {
+    return derivatives > 0;
+  }
+
   /**
    * Whether a total statement may run where a branch kept it from running. Under a derivative, an
    * unused infinity would still make a gradient NaN.
    */
   boolean maySpeculate(Statement statement) {
-    return derivatives == 0
+    return !isDifferentiated()
         || statement.results().stream().noneMatch(result -> result.primitive().isFloat());
   }
 
