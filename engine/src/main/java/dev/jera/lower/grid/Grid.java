@@ -12,9 +12,9 @@ import static dev.jera.imp.Terms.literal;
 import static dev.jera.imp.Terms.max;
 import static dev.jera.imp.Terms.min;
 import static dev.jera.imp.Terms.multiply;
-import static dev.jera.imp.Terms.or;
 import static dev.jera.imp.Terms.quotient;
 import static dev.jera.imp.Terms.remainder;
+import static dev.jera.imp.Terms.select;
 import static dev.jera.imp.Terms.subtract;
 
 import dev.jera.core.Target;
@@ -91,21 +91,20 @@ final class Grid {
         .launch(
             min(count, literal(MOST_BLOCKS)),
             (physical, expanded) -> {
-              Term rounds = code.local("rounds", divideUp(count, max(physical, ONE)));
+              Term once = code.local("once", equal(physical, count));
               List<Code> loop =
                   code.block(
                       () ->
                           code.repeat(
                               ZERO,
-                              rounds,
+                              select(
+                                  once, ONE, divideUp(subtract(count, Term.Query.BLOCK), physical)),
                               round -> {
                                 code.assign(
                                     virtual, add(multiply(round, physical), Term.Query.BLOCK));
-                                code.when(
-                                    or(equal(rounds, ONE), less(virtual, count)),
-                                    () -> code.emit(expanded));
+                                code.emit(expanded);
                                 if (Usage.contains(work, Code.Synchronise.BARRIER::equals)) {
-                                  code.when(less(ONE, rounds), this::barrier);
+                                  barrier();
                                 }
                               }));
               code.emit(new Code.GridLaunch(kernel, physical, size, loop));

@@ -89,7 +89,7 @@ public abstract class GridProvider implements Provider {
     };
   }
 
-  /** The source of each kernel, as it is before anything is known about its arguments. */
+  /** The source of each kernel, in its general version for the commonest kind of launch. */
   public final List<String> sources(ImperativeProgram program, Target target) {
     return Lists.map(
         launches(program),
@@ -99,7 +99,9 @@ public abstract class GridProvider implements Provider {
           return "// "
               + launch.kernel().name()
               + "\n"
-              + print(template.compile(template.anything(threads, true)), target);
+              + print(
+                  template.compile(template.anything(new Template.Shape(threads, true, -1))),
+                  target);
         });
   }
 

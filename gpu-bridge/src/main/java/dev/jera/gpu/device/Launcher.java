@@ -18,11 +18,8 @@ final class Launcher implements Routine {
   private final Resident program;
   private final Code.GridLaunch launch;
   private final List<Slot> inputs;
-  private final Map<Shape, Versions> versions = new ConcurrentHashMap<>();
+  private final Map<Template.Shape, Versions> versions = new ConcurrentHashMap<>();
   private volatile @Nullable Prepared prepared;
-
-  /** What every version of a kernel is compiled for. */
-  private record Shape(int threads, boolean distinct) {}
 
   /** The kernel's analysis, which waits for the first launch, and its blocks' positions. */
   private static final class Prepared {
@@ -78,11 +75,14 @@ final class Launcher implements Routine {
     var arguments = new long[template.arity() + 2];
     System.arraycopy(words, 0, arguments, 0, inputs.size());
     long sharedBytes = template.layOutShared(arguments);
-    var shape = new Shape((int) words[inputs.size() + 1], prepared().areDistinct(arguments));
+    var shape =
+        new Template.Shape(
+            (int) words[inputs.size() + 1],
+            prepared().areDistinct(arguments),
+            template.switches(arguments));
     Resident.Compiled kernel =
         versions
-            .computeIfAbsent(
-                shape, _ -> new Versions(program, template, shape.threads(), shape.distinct()))
+            .computeIfAbsent(shape, _ -> new Versions(program, template, shape))
             .choose(blocks, arguments);
     var call = (Call) strand.session;
     Profiler profiler = program.settings.profiler().orElse(null);

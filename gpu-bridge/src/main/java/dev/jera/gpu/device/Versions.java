@@ -25,8 +25,7 @@ final class Versions {
 
   private final Resident program;
   private final Template template;
-  private final int threads;
-  private final boolean distinct;
+  private final Template.Shape shape;
 
   /** For each argument, and last for the number of blocks. Empty before the first launch. */
   private final List<Range> seen = new ArrayList<>();
@@ -39,11 +38,10 @@ final class Versions {
   private int generalLaunches;
   private int specialisations;
 
-  Versions(Resident program, Template template, int threads, boolean distinct) {
+  Versions(Resident program, Template template, Template.Shape shape) {
     this.program = program;
     this.template = template;
-    this.threads = threads;
-    this.distinct = distinct;
+    this.shape = shape;
   }
 
   synchronized Resident.Compiled choose(long blocks, long[] arguments) {
@@ -55,14 +53,14 @@ final class Versions {
       specialisations++;
       generalLaunches = 0;
       List<Range> ranges = List.copyOf(seen.subList(0, arity));
-      special = compile(new Template.Assumptions(threads, seen.getLast(), ranges, distinct, true));
+      special = compile(new Template.Assumptions(shape, seen.getLast(), ranges, true));
     }
     if (special != null) {
       return special;
     }
     generalLaunches++;
     if (general == null) {
-      general = compile(template.anything(threads, distinct));
+      general = compile(template.anything(shape));
     }
     return general;
   }
@@ -89,7 +87,8 @@ final class Versions {
   private boolean isHot(long blocks) {
     return switch (program.settings.vectors()) {
       case NEVER -> false;
-      case WHEN_WARM -> blocks * threads >= LARGE_LAUNCH || generalLaunches >= MANY_LAUNCHES;
+      case WHEN_WARM ->
+          blocks * shape.threads() >= LARGE_LAUNCH || generalLaunches >= MANY_LAUNCHES;
       case ALWAYS -> true;
     };
   }

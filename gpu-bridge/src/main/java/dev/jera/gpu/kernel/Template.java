@@ -17,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * A launch's body, from which kernels are compiled.
@@ -26,28 +27,41 @@ import java.util.Objects;
  */
 public final class Template {
   private static final long ALIGNMENT = 16;
+  private static final int MOST_SWITCHES = 3;
 
   private final Code.GridLaunch launch;
   private final List<Slot> inputs;
   private final PointerGroups groups;
   private final Map<Pointer, Term> offsets = new LinkedHashMap<>();
   private final List<Code.Allocate> sized = new ArrayList<>();
+  private final int[] switches;
   private long fixedSharedBytes;
 
   /**
-   * What a kernel may assume.
+   * What every version of a kernel is compiled for.
+   *
+   * @param distinct whether each block that is written is passed only once
+   * @param switches as {@link #switches} gives them
+   */
+  public record Shape(int threads, boolean distinct, int switches) {}
+
+  /**
+   * What one version may assume.
    *
    * @param arguments a range for each argument before the failure record
-   * @param distinct whether each block that is written is passed only once
    * @param hot whether speed matters more than compile time
    */
-  public record Assumptions(
-      int threads, Range blocks, List<Range> arguments, boolean distinct, boolean hot) {}
+  public record Assumptions(Shape shape, Range blocks, List<Range> arguments, boolean hot) {}
 
   /** The inputs are the slots that the body reads and does not assign, in any order. */
   public Template(Code.GridLaunch launch, List<Slot> inputs) {
     this.launch = launch;
     this.inputs = inputs;
+    this.switches =
+        IntStream.range(0, inputs.size())
+            .filter(i -> inputs.get(i) instanceof Local local && local.type() == Primitive.BOOL)
+            .limit(MOST_SWITCHES)
+            .toArray();
     this.groups = new PointerGroups(launch.body());
     new CodeWalker() {
       @Override
@@ -115,14 +129,26 @@ public final class Template {
     return launch.threads() instanceof Term.Literal(Constant count) ? (int) count.bits() : usual;
   }
 
-  /** The assumptions that hold for every launch with the given block size. */
-  public Assumptions anything(int threads, boolean distinct) {
-    List<Range> arguments = Collections.nCopies(arity(), Range.ANY);
-    return new Assumptions(threads, new Range(1, Integer.MAX_VALUE), arguments, distinct, false);
+  /** The values of the first few {@code bool} arguments, as bits. Every version assumes them. */
+  public int switches(long[] arguments) {
+    int bits = 0;
+    for (int i = 0; i < switches.length; i++) {
+      bits |= (int) arguments[switches[i]] << i;
+    }
+    return bits;
+  }
+
+  /** The assumptions that hold for every launch of one shape. */
+  public Assumptions anything(Shape shape) {
+    var arguments = new ArrayList<>(Collections.nCopies(arity(), Range.ANY));
+    for (int i = 0; i < switches.length; i++) {
+      arguments.set(switches[i], Range.exactly((shape.switches() >> i) & 1));
+    }
+    return new Assumptions(shape, new Range(1, Integer.MAX_VALUE), arguments, false);
   }
 
   public DeviceKernel compile(Assumptions assumed) {
-    var aliases = new Aliases(groups, assumed.distinct());
+    var aliases = new Aliases(groups, assumed.shape().distinct());
     var evaluator = new Evaluator(offsets, aliases, assumed.hot());
     var parameters = new ArrayList<>(inputs);
     sized.forEach(
@@ -131,15 +157,18 @@ public final class Template {
       if (parameters.get(i) instanceof Local local) {
         boolean isThreads = local == launch.threads();
         evaluator.given(
-            local, isThreads ? Range.exactly(assumed.threads()) : assumed.arguments().get(i));
+            local,
+            isThreads ? Range.exactly(assumed.shape().threads()) : assumed.arguments().get(i));
       }
     }
     evaluator.given(Term.Query.BLOCK, new Range(0, assumed.blocks().high() - 1));
-    evaluator.given(Term.Query.THREAD, new Range(0, assumed.threads() - 1));
+    evaluator.given(Term.Query.THREAD, new Range(0, assumed.shape().threads() - 1));
     List<Step> body =
-        WideAccesses.run(DeadSteps.run(Registers.run(evaluator.run(launch.body()))), aliases);
+        WideAccesses.run(
+            Barriers.run(DeadSteps.run(Registers.run(evaluator.run(launch.body()))), aliases),
+            aliases);
     var failures = new Failures(body);
-    List<Step> guarded = failures.lower(body, assumed.threads());
+    List<Step> guarded = failures.lower(body, assumed.shape().threads());
     parameters.add(failures.record);
     parameters.add(failures.stamp);
     var constant = new HashSet<Pointer>();
@@ -151,6 +180,6 @@ public final class Template {
     // Without the kernel's number, equal kernels meet in the driver's cache.
     String name = launch.kernel().name().replaceFirst("_\\d+$", "");
     return new DeviceKernel(
-        "jera_" + name, parameters, constant, assumed.threads(), guarded, failures.faults);
+        "jera_" + name, parameters, constant, assumed.shape().threads(), guarded, failures.faults);
   }
 }
