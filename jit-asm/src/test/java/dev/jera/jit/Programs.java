@@ -46,8 +46,11 @@ public class Programs {
   protected final List<Procedure> helpers = new ArrayList<>();
 
   protected static Provider.Machine machine(int threads) {
-    return new MulticoreProvider()
-        .open(new Settings(threads, Settings.Vectors.NEVER, MEMORY_LIMIT, ""));
+    return machine(threads, Settings.Vectors.NEVER);
+  }
+
+  private static Provider.Machine machine(int threads, Settings.Vectors vectors) {
+    return new MulticoreProvider().open(new Settings(threads, vectors, MEMORY_LIMIT, ""));
   }
 
   /** The action writes the body and gives the result. */
@@ -62,7 +65,12 @@ public class Programs {
   }
 
   protected final LongBinaryOperator compile(int threads, Supplier<Term> body) {
-    Executable.Entry entry = machine(threads).compile(program(body)).entry(MAIN);
+    return compile(threads, Settings.Vectors.NEVER, body);
+  }
+
+  protected final LongBinaryOperator compile(
+      int threads, Settings.Vectors vectors, Supplier<Term> body) {
+    Executable.Entry entry = machine(threads, vectors).compile(program(body)).entry(MAIN);
     return (first, second) -> {
       var frame = new Frame(3);
       frame.word(0, first);
@@ -74,13 +82,17 @@ public class Programs {
 
   /** A kernel that is worth sharing, however few points it has. */
   protected final void launch(Term size, Span span, Consumer<Local> point) {
+    launch(size, span, 1 << 20, point);
+  }
+
+  protected final void launch(Term size, Span span, long work, Consumer<Local> point) {
     var range =
         new Code.Range(new Local("start", Primitive.I64), new Local("end", Primitive.I64), size);
     code.emit(
         new Code.Launch(
             new Code.Kernel("kernel", span),
             List.of(range),
-            Terms.literal(1 << 20),
+            Terms.literal(work),
             code.block(() -> code.forEach(range.start(), range.end(), point))));
   }
 }

@@ -2,6 +2,7 @@ package dev.jera.jit.bytecode;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.lang.classfile.constantpool.PoolEntry;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -102,6 +103,23 @@ public final class Assembly extends ClassLoader {
     }
     MethodBuilder<?> method = build.get();
     return define(name, method.bytes(), method.constants());
+  }
+
+  /** Loads, as seen from this assembly, every class that a class file names. */
+  void loadNamedClasses(byte[] bytes) {
+    var reader = new ClassReader(bytes);
+    char[] buffer = new char[reader.getMaxStringLength()];
+    for (int item = 1; item < reader.getItemCount(); item++) {
+      int offset = reader.getItem(item);
+      if (offset > 0 && reader.readByte(offset - 1) == PoolEntry.TAG_CLASS) {
+        String name = reader.readUTF8(offset, buffer).replace('/', '.');
+        try {
+          Class.forName(name, true, this);
+        } catch (ClassNotFoundException impossible) {
+          throw new LinkageError(name, impossible);
+        }
+      }
+    }
   }
 
   Class<?> define(String name, byte[] bytes, List<Object> classConstants) {

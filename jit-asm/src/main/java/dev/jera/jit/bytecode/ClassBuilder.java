@@ -113,6 +113,10 @@ final class ClassBuilder<T> {
     return face.cast(Assembly.instance(assembly.define(name, bytes(), constants)));
   }
 
+  void loadNamedClasses() {
+    assembly.loadNamedClasses(bytes());
+  }
+
   private void writeConstructor(ClassWriter writer) {
     MethodVisitor code = writer.visitMethod(Opcodes.ACC_PRIVATE, "<init>", "()V", null, null);
     code.visitVarInsn(Opcodes.ALOAD, 0);

@@ -160,6 +160,11 @@ public final class MethodBuilder<T> {
     return owner.load();
   }
 
+  /** For a loaded method that C2 will meet before it has run: C2 stops at a class not yet seen. */
+  public void loadNamedClasses() {
+    owner.loadNamedClasses();
+  }
+
   byte[] bytes() {
     owner.assemble(listing);
     return owner.bytes();

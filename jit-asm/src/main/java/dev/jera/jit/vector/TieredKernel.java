@@ -68,11 +68,10 @@ final class TieredKernel implements BoxCode {
     }
   }
 
-  /** No side of a box should be too short for the lanes. */
   @Override
   public long grain(int range, int ranges) {
     VectorKernel built = vector;
-    return Math.max(scalar.grain(range, ranges), built == null ? 1 : built.grains().get(range));
+    return built == null ? scalar.grain(range, ranges) : built.grain(range, ranges);
   }
 
   /** How long the kernel has run. */
@@ -98,13 +97,10 @@ final class TieredKernel implements BoxCode {
 
   private void race(Trial running, BoxCode rival, Strand strand, long[] arguments, long[] box) {
     boolean isVector = running.nextIsVector();
-    double points = 1;
-    for (int side = 0; side < box.length; side += 2) {
-      points *= (double) (box[side + 1] - box[side]);
-    }
+
     double nanos = (double) Math.max(1, time(isVector ? rival : scalar, strand, arguments, box));
     running
-        .record(isVector, nanos / points)
+        .record(isVector, nanos / Trial.points(box))
         .ifPresent(
             gain -> {
               log("gains " + Math.round(100 * gain) / 100.0);

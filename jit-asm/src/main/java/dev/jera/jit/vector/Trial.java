@@ -7,7 +7,7 @@ import java.util.Optional;
  * geometric means, which a thread that was put to sleep does not upset. Thread-safe.
  */
 final class Trial {
-  /** A trial may end after these many boxes each, if one version is twice as fast. */
+  /** A trial may end after these many boxes each, if the winner is clear. */
   private static final int FEWEST = 6;
 
   private static final int MOST = 32;
@@ -19,6 +19,10 @@ final class Trial {
   private final double[] logarithms = new double[2];
   private final int[] counts = new int[2];
   private int turns;
+
+  /** The first boxes pay for loading and linking. */
+  private int unmeasured = 4;
+
   private boolean over;
 
   /** Each version goes first equally often, in case boxes alternate between cheap and dear. */
@@ -28,6 +32,10 @@ final class Trial {
 
   /** Gives the vector version's gain, once, when the race is over. */
   synchronized Optional<Double> record(boolean vector, double nanosPerPoint) {
+    if (vector && unmeasured > 0) {
+      unmeasured--;
+      return Optional.empty();
+    }
     int side = vector ? 1 : 0;
     logarithms[side] += Math.log(nanosPerPoint);
     counts[side]++;
@@ -36,8 +44,16 @@ final class Trial {
       return Optional.empty();
     }
     double gain = Math.exp(logarithms[0] / counts[0] - logarithms[1] / counts[1]);
-    over = pairs >= MOST || gain > CLEAR || gain < 1 / CLEAR;
+    over = pairs >= MOST || gain > CLEAR || gain < 1 / (CLEAR * CLEAR);
     return over ? Optional.of(gain) : Optional.empty();
+  }
+
+  static double points(long[] box) {
+    double points = 1;
+    for (int side = 0; side < box.length; side += 2) {
+      points *= (double) (box[side + 1] - box[side]);
+    }
+    return points;
   }
 
   static boolean favoursVector(double gain) {

@@ -23,7 +23,7 @@ import java.util.function.Function;
  */
 record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> grains) {
   /** Tests set this to try the code that other machines get. */
-  private static final String BYTES_PROPERTY = "jera.vectorBytes";
+  static final String BYTES_PROPERTY = "jera.vectorBytes";
 
   static VectorKernel build(KernelSource kernel, Plan plan) {
     int vectorBytes = Integer.getInteger(BYTES_PROPERTY, Species.preferredBytes());
@@ -47,6 +47,11 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> gr
         source.scalar(Lists.concat(library.frame().allocation(), driver), Foreign.NONE),
         linkage.methods(),
         Lists.map(kernel.launch().ranges(), range -> plan.isAlong(range) ? lanes : 1));
+  }
+
+  /** No side of a box should be too short for the lanes. */
+  long grain(int range, int ranges) {
+    return Math.max(driver.grain(range, ranges), grains.get(range));
   }
 
   /** Asks twice, since one slow moment is no proof. */

@@ -7,7 +7,6 @@ import dev.jera.jit.bytecode.Assembly;
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.emit.Linkage;
 import dev.jera.jit.emit.ProcedureEmitter;
-import dev.jera.jit.execute.Routine;
 import dev.jera.jit.vector.emit.VectorMethod;
 import dev.jera.jit.vector.machine.Leaf;
 import dev.jera.jit.vector.machine.Library;
@@ -27,18 +26,14 @@ final class VectorLinkage implements Linkage {
 
   VectorLinkage(Linkage program, Library library) {
     this.program = program;
-    List<Assembly.Declared<Routine>> scalars = new ArrayList<>();
     for (Procedure procedure : library.procedures()) {
-      scalars.add(ProcedureEmitter.declare(this, procedure));
-      routines.put(procedure.name(), scalars.getLast().expression());
+      routines.put(procedure.name(), ProcedureEmitter.declare(this, procedure).expression());
     }
     for (Leaf leaf : library.leaves()) {
       var method = new VectorMethod(this, leaf);
       methods.add(method);
       routines.put(leaf.name(), method.routine());
     }
-    // C2 does not compile past a class that has not been loaded.
-    scalars.forEach(Assembly.Declared::load);
   }
 
   List<VectorMethod> methods() {

@@ -24,7 +24,7 @@ public final class Vectoriser {
     List<Code> body = kernel.launch().body();
     if (vectors == Vectors.ALWAYS && isAvailable()) {
       var plan = new Plan(body, true);
-      return plan.isEmpty() ? kernel.scalar() : VectorKernel.build(kernel, plan).driver();
+      return plan.isEmpty() ? kernel.scalar() : new ForcedKernel(VectorKernel.build(kernel, plan));
     }
     Optional<Plan> early =
         Usage.contains(

@@ -22,10 +22,11 @@ final class Warmer {
   private static final List<TieredKernel> WAITING = new ArrayList<>();
   private static final Executor THREADS = threads();
 
-  /** Whether C2 has been seen to work, and whether it has been waited for in vain. */
+  /** Whether C2 has been seen to work, and whether it is switched off or was awaited in vain. */
   private static volatile boolean succeeded;
 
-  private static volatile boolean failed;
+  private static volatile boolean failed =
+      System.getProperty("java.vm.info", "").matches(".*(interpreted|emulated-client).*");
 
   private Warmer() {}
 

@@ -66,7 +66,7 @@ final class LeafEmitter {
   }
 
   /** The primer is told of each kind of operation that the method has. */
-  static LeafCode emit(Linkage linkage, Leaf leaf, Primer primer) {
+  static MethodBuilder<LeafCode> emit(Linkage linkage, Leaf leaf, Primer primer) {
     var emitter = new LeafEmitter(linkage, leaf, primer);
     MethodBuilder<LeafCode> method = emitter.method;
     Variable mode = method.parameter(0);
@@ -80,7 +80,7 @@ final class LeafEmitter {
           emitter.block(leaf.body());
           emitter.send(leaf.results());
         });
-    return method.load();
+    return method;
   }
 
   private void block(List<Instruction> block) {

@@ -28,6 +28,7 @@ public final class VectorMethod {
   private static final long[] NO_WORDS = {};
   private static final Poked POKED = new Poked();
 
+  private final MethodBuilder<LeafCode> method;
   private final LeafCode code;
   private final Primer primer;
   private final Expression routine;
@@ -43,7 +44,8 @@ public final class VectorMethod {
 
   public VectorMethod(Linkage linkage, Leaf leaf) {
     this.primer = new Primer(linkage.assembly());
-    this.code = LeafEmitter.emit(linkage, leaf, primer);
+    this.method = LeafEmitter.emit(linkage, leaf, primer);
+    this.code = method.load();
     this.routine =
         linkage
             .assembly()
@@ -59,6 +61,7 @@ public final class VectorMethod {
   /** Brings the method nearer to its compilation, and keeps its place in the compiler's queue. */
   public void poke() {
     if (!primed) {
+      method.loadNamedClasses();
       primer.run();
       primed = true;
     }
@@ -79,10 +82,10 @@ public final class VectorMethod {
     return System.nanoTime() - start < PROBE_NANOSECONDS;
   }
 
-  private MethodBuilder<Routine> adapt(MethodBuilder<Routine> method) {
-    Expression leaf = method.constant(LeafCode.class, code);
-    method.run(leaf.invoke("run", Expression.of(0), method.parameter(0), method.parameter(1)));
-    return method;
+  private MethodBuilder<Routine> adapt(MethodBuilder<Routine> adapter) {
+    Expression leaf = adapter.constant(LeafCode.class, code);
+    adapter.run(leaf.invoke("run", Expression.of(0), adapter.parameter(0), adapter.parameter(1)));
+    return adapter;
   }
 
   /** For generated code. */
