@@ -25,7 +25,7 @@
     <maven.compiler.target>25</maven.compiler.target>
     <asm.version>9.9.1</asm.version>
     <jmh.version>1.37</jmh.version>
-    <build.directory>target</build.directory>
+    <jera.target>target</jera.target>
     <javac.lint>-Xlint:all,-incubating,-restricted,-processing,-classfile,-path,-module,-exports,-options</javac.lint>
     <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:InvalidBlockTag:OFF -Xep:IdentityHashMapUsage:OFF -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
   </properties>
@@ -45,7 +45,7 @@
   </dependencies>
 
   <build>
-    <directory>${project.basedir}/${build.directory}</directory>
+    <directory>${project.basedir}/${jera.target}</directory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -120,7 +120,7 @@
         </property>
       </activation>
       <properties>
-        <build.directory>target/quick</build.directory>
+        <jera.target>target/quick</jera.target>
         <maven.test.skip>true</maven.test.skip>
       </properties>
     </profile>

@@ -23,7 +23,6 @@
     </dependency>
     <dependency>
       <groupId>org.ow2.asm</groupId>
-      <groupId>org.ow2.asm</groupId>
       <artifactId>asm-util</artifactId>
       <version>${asm.version}</version>
     </dependency>

@@ -7,6 +7,8 @@ module dev.jera.jit {
   requires static jdk.incubator.vector;
   requires static org.jspecify;
 
+  exports dev.jera.jit.bytecode to
+      dev.jera.gpu;
   exports dev.jera.jit.emit to
       dev.jera.gpu;
   exports dev.jera.jit.execute to

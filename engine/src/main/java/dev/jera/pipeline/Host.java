@@ -12,9 +12,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** What this JVM and its machine offer. */
 public final class Host {
-  private static final String VECTOR_MODULE = "jdk.incubator.vector";
-  private static final boolean HAS_VECTORS =
-      ModuleLayer.boot().findModule(VECTOR_MODULE).isPresent();
+  public static final String VECTOR_MODULE = "jdk.incubator.vector";
+
   private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   private Host() {}
@@ -52,9 +51,19 @@ public final class Host {
             .formatted(request.backend(), String.join(", ", names)));
   }
 
+  /** Asks for a class, since the command line adds the module after the boot layer is made. */
+  private static boolean hasVectors() {
+    try {
+      Class.forName(VECTOR_MODULE + ".Vector", false, Host.class.getClassLoader());
+      return true;
+    } catch (ClassNotFoundException _) {
+      return false;
+    }
+  }
+
   private static Settings usable(Request request) {
     Settings wanted = request.settings();
-    if (HAS_VECTORS || wanted.vectors() == Settings.Vectors.NEVER) {
+    if (wanted.vectors() == Settings.Vectors.NEVER || hasVectors()) {
       return wanted;
     }
     if (request.backend().equals(Request.MULTICORE) && !WARNED.getAndSet(true)) {
