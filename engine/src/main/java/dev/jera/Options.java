@@ -6,7 +6,6 @@ import dev.jera.runtime.Profiler;
 import dev.jera.runtime.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -104,7 +103,7 @@ public final class Options {
             memoryLimit,
             device,
             profile ? Optional.of(profiler) : Optional.empty());
-    return new Request(backend.name().toLowerCase(Locale.ROOT), settings, allowUnsafe, false);
+    return new Request(backend.label(), settings, allowUnsafe, false);
   }
 
   private static void requirePositive(boolean isPositive, String what) {

@@ -146,9 +146,11 @@ public final class Program implements AutoCloseable {
 
   /** The newest version, which the caller must release. */
   Version acquire() {
-    Version version = versions.acquire();
-    Reference.reachabilityFence(this);
-    return version;
+    try {
+      return versions.acquire();
+    } finally {
+      Reference.reachabilityFence(this);
+    }
   }
 
   private Object untyped(Type result, String entry, Object[] given) {

@@ -52,12 +52,15 @@ final class Storage {
 
   /** Keeps the leaves valid until {@link #release}. */
   List<Value> acquire(Object owner) {
-    if (!uses.acquire()) {
-      throw new IllegalStateException(
-          owner + (consumed || uses.isClaimed() ? " has been consumed" : " is closed"));
+    try {
+      if (!uses.acquire()) {
+        throw new IllegalStateException(
+            owner + (consumed || uses.isClaimed() ? " has been consumed" : " is closed"));
+      }
+      return leaves;
+    } finally {
+      Reference.reachabilityFence(owner);
     }
-    Reference.reachabilityFence(owner);
-    return leaves;
   }
 
   void release() {

@@ -3,6 +3,7 @@ package dev.jera.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jera.cli.data.Problems;
+import dev.jera.pipeline.Pipeline;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -36,6 +37,7 @@ public final class Main {
   private Main() {}
 
   public static void main(String[] arguments) throws ReflectiveOperationException {
+    Pipeline.prepare();
     VectorModule.load();
     System.setProperty("picocli.disable.closures", "true");
     System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
@@ -56,6 +58,7 @@ public final class Main {
     commands.put("bench", new BenchCommand(console));
     commands.put("dump", new DumpCommand(console));
     commands.put("server", new ServerCommand(console));
+    commands.put("devices", new DevicesCommand(console));
     if (arguments.length > 0 && commands.containsKey(arguments[0])) {
       // Reading a command's annotations takes time, so only the one that is asked for is read.
       commands.keySet().retainAll(List.of(arguments[0]));

@@ -25,7 +25,7 @@ import org.junit.jupiter.api.TestFactory;
 /** Runs every program under {@code src/test/futhark} in every way that this machine allows. */
 class ProgramsTest {
   private static final Path PROGRAMS = Path.of(System.getProperty("jera.root"), "src/test/futhark");
-  private static final Duration LIMIT = Duration.ofSeconds(120);
+  private static final Duration LIMIT = Duration.ofMinutes(2);
 
   @TestFactory
   Stream<DynamicNode> interpreter() throws IOException {

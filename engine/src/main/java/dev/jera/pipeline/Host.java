@@ -37,18 +37,22 @@ public final class Host {
         Math.max(TOTAL / 10, (TOTAL - Runtime.getRuntime().maxMemory()) / 5 * 4);
   }
 
-  /** Finds a back end's machine. */
   static Provider.Machine open(Request request) {
+    return provider(request.backend()).open(usable(request));
+  }
+
+  /** Finds a back end other than the interpreter. */
+  public static Provider provider(String backend) {
     var names = new TreeSet<>(List.of(Request.INTERPRETER));
     for (Provider provider : ServiceLoader.load(Provider.class, Provider.class.getClassLoader())) {
-      if (provider.name().equals(request.backend())) {
-        return provider.open(usable(request));
+      if (provider.name().equals(backend)) {
+        return provider;
       }
       names.add(provider.name());
     }
     throw new Failure.Unavailable(
         "there is no back end named %s; those on the class path or module path are %s"
-            .formatted(request.backend(), String.join(", ", names)));
+            .formatted(backend, String.join(", ", names)));
   }
 
   /** Asks for a class, since the command line adds the module after the boot layer is made. */

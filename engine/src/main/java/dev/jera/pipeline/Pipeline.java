@@ -1,6 +1,9 @@
 package dev.jera.pipeline;
 
+import dev.jera.check.Checker;
+import dev.jera.check.Importer;
 import dev.jera.diagnostic.Diagnostic;
+import dev.jera.diagnostic.Source;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.interpret.Interpreter;
 import dev.jera.runtime.Executable;
@@ -50,6 +53,11 @@ public final class Pipeline {
     this.loader = loader;
     this.request = request;
     this.runner = new Runner(request.verify(), observer);
+  }
+
+  /** Starts checking the prelude in the background, for a caller that has other things to do. */
+  public static void prepare() {
+    THREADS.execute(() -> Checker.check(new Source("", ""), Importer.NONE, _ -> {}));
   }
 
   /** Finds a program's errors, and gives its warnings. It needs no back end. */
