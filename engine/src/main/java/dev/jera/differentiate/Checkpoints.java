@@ -77,10 +77,10 @@ final class Checkpoints {
   private void findUpdates(Variable parameter, Atom next, Map<Atom, Statement> definitions) {
     var updates = new ArrayList<Statement>();
     Atom current = next;
-    while (definitions.get(current) instanceof Statement statement
-        && statement.expression() instanceof Update update
+    while (definitions.containsKey(current)
+        && definitions.get(current).expression() instanceof Update update
         && isRegular(overwrittenType(update))) {
-      updates.add(statement);
+      updates.add(definitions.get(current));
       current = update.array();
     }
     if (current.equals(parameter) && !updates.isEmpty() && isRegular(parameter.type())) {
@@ -146,7 +146,8 @@ final class Checkpoints {
     loop.parameters().forEach(save);
     for (Statement statement : loop.body().statements()) {
       if (statement.expression() instanceof Update update
-          && overwritten.get(statement.result()) instanceof Variable old) {
+          && overwritten.containsKey(statement.result())) {
+        Variable old = overwritten.get(statement.result());
         out.emit(new Statement(old, new Index(update.array(), update.subscripts())));
         save.accept(old);
       }
@@ -202,7 +203,8 @@ final class Checkpoints {
 
           @Override
           public Atom atom(Atom atom) {
-            if (tapes.get(atom) instanceof Variable tape && !read.containsKey(atom)) {
+            Variable tape = tapes.get(atom);
+            if (tape != null && !read.containsKey(atom)) {
               read.put(atom, out.slice(tape, entry(turn, atoms(atom.type().shape()))));
             }
             return read.getOrDefault(atom, atom);

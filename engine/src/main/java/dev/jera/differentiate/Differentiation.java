@@ -46,7 +46,7 @@ public final class Differentiation {
     }
     // Simplification shows which indices are a map's own, and which operators are sums.
     CoreProgram inlined = program.map(new Inlining(byName(program))::definition);
-    CoreProgram prepared = Optimiser.inline(inlined, Target.cpu(false));
+    CoreProgram prepared = Optimiser.fuse(Optimiser.inline(inlined, Target.cpu(false)));
     var pass = new Differentiation(prepared);
     prepared.definitions().forEach(pass::finish);
     // Dead updates must go even before the interpreter, since each would cost a copy.

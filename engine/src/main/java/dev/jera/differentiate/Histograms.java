@@ -10,6 +10,8 @@ import static dev.jera.scalar.Operator.SELECT;
 import dev.jera.core.Atom;
 import dev.jera.core.Bins;
 import dev.jera.core.Combiner;
+import dev.jera.core.Origin;
+import dev.jera.core.Sink;
 import dev.jera.core.Variable;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
@@ -58,7 +60,9 @@ record Histograms(Combination combination, Bins bins, List<Atom> places, Ledger 
             turn -> out.mirror(size, turn),
             (i, held) ->
                 combination.pullBack(out.at(met, List.of(i)), combination.valuesAt(i), held));
-    ledger.add(combination.<Atom>active(bins.arrays()), back.subList(0, own.size()));
+    ledger.add(
+        combination.<Atom>active(bins.arrays()),
+        throughNeutral(back.subList(0, own.size()), List.of()));
     Function<Variable, List<Atom>> step =
         i ->
             combination.active(
@@ -67,6 +71,23 @@ record Histograms(Combination combination, Bins bins, List<Atom> places, Ledger 
         size,
         i -> combination.collect(out.orZeros(lands(i), combination.rows(), () -> step.apply(i))),
         Lists.drop(back, own.size()));
+  }
+
+  /** Every bin meets the neutral element, which shows if the operator saturates what it held. */
+  private List<? extends Atom> throughNeutral(List<Variable> adjoints, List<Atom> bin) {
+    Algebra out = out();
+    if (bin.size() == bins.rank()) {
+      return combination.pullBack(
+          out.at(bins.arrays(), bin), combination.combiner().neutral(), out.at(adjoints, bin));
+    }
+    return out.parallel(
+        bins.shape().get(bin.size()),
+        Origin.NONE,
+        i ->
+            Lists.zip(
+                throughNeutral(adjoints, Lists.concat(bin, List.of(i))),
+                adjoints,
+                (Atom row, Variable all) -> new Sink.Collect(row, all.type().row(bin.size() + 1))));
   }
 
   /**

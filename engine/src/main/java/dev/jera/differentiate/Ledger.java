@@ -50,7 +50,7 @@ final class Ledger {
   private final int depth;
   private final Map<Variable, Atom> borrowed;
   private final Map<Variable, Atom> adjoints = new HashMap<>();
-  private final Map<Place, Share> due = new LinkedHashMap<>();
+  private final Map<Place, List<Share>> due = new LinkedHashMap<>();
   private final Map<Variable, Variable> handles = new LinkedHashMap<>();
 
   /**
@@ -144,12 +144,7 @@ final class Ledger {
     } else if (owns(base)) {
       adjoints.put(base, settle(share));
     } else {
-      due.merge(
-          share.place(),
-          share,
-          (a, b) ->
-              new Share(
-                  a.place(), out.plus(a.value(), b.value()), Lists.concat(a.guards(), b.guards())));
+      due.computeIfAbsent(share.place(), _ -> new ArrayList<>()).add(share);
     }
   }
 
@@ -177,7 +172,7 @@ final class Ledger {
   /** Ends a branch. A whole array stays behind, since the other branch would have to make zeros. */
   List<Share> leaveBranch() {
     var leaving = new ArrayList<Share>();
-    for (Share share : due.values()) {
+    for (Share share : Lists.map(due.values(), this::total)) {
       Place place = share.place();
       if (isInvariant(place.atoms())
           && (!place.base().isArray() || place.ranges().size() < place.subscripts().size())) {
@@ -192,10 +187,23 @@ final class Ledger {
   /** Ends the body of a loop or a map. */
   List<Export> leave(Axis axis) {
     var leaving = new ArrayList<Export>();
-    for (Share share : due.values()) {
-      export(share, axis).ifPresentOrElse(leaving::add, () -> contribute(share));
+    for (List<Share> shares : due.values()) {
+      Place place = shares.getFirst().place();
+      // Arrays that are to be summed stay apart, since each may be interchanged with its own map.
+      boolean apart = place.type().rank() > 0 && isInvariant(place.atoms());
+      for (Share share : apart ? shares : List.of(total(shares))) {
+        export(share, axis).ifPresentOrElse(leaving::add, () -> contribute(share));
+      }
     }
     return leaving;
+  }
+
+  private Share total(List<Share> shares) {
+    Atom sum = shares.stream().map(Share::value).reduce(out::plus).orElseThrow();
+    return new Share(
+        shares.getFirst().place(),
+        sum,
+        List.copyOf(new LinkedHashSet<>(Lists.flatMap(shares, Share::guards))));
   }
 
   private Optional<Export> export(Share share, Axis axis) {

@@ -135,8 +135,11 @@ final class ParallelReversal {
               reverse.sweep(inner, copy.statements(), seed);
               exports.addAll(inner.leave(axis));
             });
-    List<Variable> gathered =
-        ledger.accumulate(copy.with(statements, Lists.map(exports, this::sink)));
+    List<Interchange.Output> outputs =
+        Lists.map(
+            exports, one -> new Interchange.Output(one.share().value(), one.row(), one.isSummed()));
+    List<Atom> gathered =
+        new Interchange(out, axis, statements).write(outputs, copy.origin(), ledger::accumulate);
     Lists.pairwise(exports, gathered, (export, result) -> ledger.receive(export, axis, result));
   }
 
@@ -161,12 +164,5 @@ final class ParallelReversal {
         yield (index, copy) -> read.apply(index, ((Sink.Scatter) copy).indices());
       }
     };
-  }
-
-  private Sink sink(Ledger.Export export) {
-    Atom value = export.share().value();
-    return export.isSummed()
-        ? new Sink.Reduce(out.sum(List.of(export.row())), List.of(value))
-        : new Sink.Collect(value, export.row());
   }
 }

@@ -50,7 +50,6 @@ import java.util.function.UnaryOperator;
  * Reverse mode: writes the statements of a scope, then what each adds to the adjoints, last first.
  */
 final class Reverse {
-  private static final Runnable NOTHING = () -> {};
 
   final Request request;
   final Notebook out = new Notebook();
@@ -114,19 +113,24 @@ final class Reverse {
         handles.isEmpty()
             ? statement
             : new Statement(statement.results(), new Replay(out).expression(expression));
-    Runnable back = () -> backward(ledger, statement);
     if (!contributes && !activity.hasAny(statement.results())) {
-      back = NOTHING;
       emit(replayed);
-    } else if (expression instanceof Loop loop && loop.form() instanceof Loop.For) {
+      return () -> {};
+    }
+    Runnable back;
+    if (expression instanceof Loop loop && loop.form() instanceof Loop.For) {
       back = new LoopReversal(this, ledger, statement).forward(replayed);
     } else if (expression instanceof CustomAdjoint custom) {
       back = custom(ledger, custom, statement.results());
     } else {
       emit(replayed);
+      back = () -> backward(ledger, statement);
     }
-    Runnable step = back;
-    return () -> (contributes || ledger.hasAny(statement.results()) ? step : NOTHING).run();
+    return () -> {
+      if (contributes || ledger.hasAny(statement.results())) {
+        back.run();
+      }
+    };
   }
 
   private void emit(Statement statement) {

@@ -151,10 +151,11 @@ final class Separation extends Rewriter {
         Lists.tabulate(old.size(), k -> stays.test(k) ? List.of(old.get(k)) : collect(old.get(k)));
     Parallel map = parallel.with(parallel.statements(), Lists.flatMap(groups, group -> group));
     var produced = new ArrayDeque<>(map.bySink(out.parallel(map)));
+    boolean alone = Collections.frequency(active, true) == 1 && !parallel.scans();
     var results = new ArrayList<Atom>();
     for (int k = 0; k < old.size(); k++) {
       List<Variable> own = Lists.flatMap(groups.get(k), _ -> produced.remove());
-      results.addAll(stays.test(k) ? own : combine(parallel, old.get(k), own));
+      results.addAll(stays.test(k) ? own : combine(parallel, old.get(k), own, alone));
     }
     return results;
   }
@@ -173,7 +174,8 @@ final class Separation extends Rewriter {
     return Lists.zip(values, rows, Sink.Collect::new);
   }
 
-  private List<? extends Atom> combine(Parallel parallel, Sink sink, List<Variable> operands) {
+  private List<? extends Atom> combine(
+      Parallel parallel, Sink sink, List<Variable> operands, boolean alone) {
     Atom size = parallel.sizes().getFirst();
     if (sink instanceof Sink.Scatter(Bins bins, _, _)) {
       List<Variable> places = operands.subList(0, bins.rank());
@@ -189,31 +191,30 @@ final class Separation extends Rewriter {
     var reduce = (Sink.Reduce) sink;
     List<Variable> combined =
         bare(size, i -> new Sink.Reduce(reduce.combiner(), algebra.at(operands, List.of(i))));
-    return Algebra.picksExtreme(reduce.combiner()) && !parallel.scans()
-        ? winner(parallel, reduce, operands.getFirst(), combined.getFirst())
-        : combined;
+    if (!Algebra.picksExtreme(reduce.combiner())) {
+      return combined;
+    }
+    Variable values = operands.getFirst();
+    Combiner least = algebra.combiner(MIN, NOWHERE);
+    Atom first =
+        bare(size, i -> new Sink.Reduce(least, List.of(candidate(values, i, combined.getFirst()))))
+            .getFirst();
+    // If no other sink is active, the way back need only visit the winning point.
+    return algebra.choose(
+        out.apply(LESS, first, size),
+        Algebra.types(combined),
+        () -> alone ? replay(parallel, first, reduce.values()) : List.of(algebra.at(values, first)),
+        reduce.combiner()::neutral);
+  }
+
+  private List<Atom> replay(Parallel parallel, Atom point, List<Atom> values) {
+    var replay = new Replay(out);
+    replay.replace(parallel.axes().getFirst().index(), point);
+    return replay.inline(new Body(parallel.statements(), values));
   }
 
   private List<Variable> bare(Atom size, Function<Variable, Sink> sink) {
     return out.parallel(size, Origin.NONE, i -> List.of(sink.apply(i)));
-  }
-
-  /** Runs the statements again, only at the first point that gives the extreme. */
-  private List<Atom> winner(Parallel parallel, Sink.Reduce reduce, Variable values, Atom extreme) {
-    Axis axis = parallel.axes().getFirst();
-    Combiner least = algebra.combiner(MIN, NOWHERE);
-    Atom first =
-        bare(axis.size(), i -> new Sink.Reduce(least, List.of(candidate(values, i, extreme))))
-            .getFirst();
-    return algebra.choose(
-        out.apply(LESS, first, axis.size()),
-        List.of(extreme.type()),
-        () -> {
-          var replay = new Replay(out);
-          replay.replace(axis.index(), first);
-          return replay.inline(new Body(parallel.statements(), reduce.values()));
-        },
-        reduce.combiner()::neutral);
   }
 
   /** For each bin, what it held at first or else the first value that gives its extreme. */

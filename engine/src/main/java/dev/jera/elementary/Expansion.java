@@ -96,7 +96,8 @@ public final class Expansion extends Rewriter {
     switch (old.expression()) {
       case Operation operation when !isBasic(operation) -> {
         Variable result = old.result();
-        if (partners.get(result) instanceof Variable partner) {
+        Variable partner = partners.get(result);
+        if (partner != null) {
           List<Variable> both = List.of(result, partner);
           replace(
               operation.operator() == SIN ? both : both.reversed(),

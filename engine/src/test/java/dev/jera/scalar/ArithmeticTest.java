@@ -76,6 +76,6 @@ final class ArithmeticTest {
     assertEquals(3628800.0, real(Operator.GAMMA, 11, 0));
     assertEquals(359.1342053695754, real(Operator.LGAMMA, 100, 0), 1e-12);
     assertEquals(0.5204998778130465, real(Operator.ERF, 0.5, 0), 1e-15);
-    assertEquals(1.5374597944280349e-12, real(Operator.ERFC, 5, 0), 1e-26);
+    assertEquals(1.537459794428035e-12, real(Operator.ERFC, 5, 0), 1e-26);
   }
 }

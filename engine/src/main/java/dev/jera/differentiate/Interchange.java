@@ -1,0 +1,218 @@
+package dev.jera.differentiate;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jera.core.Atom;
+import dev.jera.core.Axis;
+import dev.jera.core.Body;
+import dev.jera.core.Expression.Check;
+import dev.jera.core.Expression.Index;
+import dev.jera.core.Expression.Operation;
+import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Expression.Transpose;
+import dev.jera.core.FreeVariables;
+import dev.jera.core.Level;
+import dev.jera.core.Origin;
+import dev.jera.core.Sink;
+import dev.jera.core.Statement;
+import dev.jera.core.Type;
+import dev.jera.core.Variable;
+import dev.jera.core.Work;
+import dev.jera.util.Lists;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+
+/**
+ * Writes a map whose outputs are collected or summed, turning each sum of mapped arrays into a map
+ * of sums. The adjoints of a matrix product thus come out as matrix products.
+ *
+ * <p>What the inner map needs from the outer one is computed again if that is cheap. Otherwise the
+ * outer map collects it, provided that it has fewer dimensions than the sums have.
+ */
+final class Interchange {
+  /** The most floating-point operations of the outer map that the inner one may repeat. */
+  private static final int REPEATED_OPERATIONS = 4;
+
+  private final Algebra out;
+  private final Axis axis;
+  private final List<Statement> statements;
+  private final Map<Atom, Statement> definitions = new HashMap<>();
+
+  /** What a map does with one of its values. */
+  record Output(Atom value, Type row, boolean isSummed) {}
+
+  /**
+   * Sums that move inside the inner map that makes their terms.
+   *
+   * @param inner the statements of that map that the terms need, and the terms' rows
+   * @param repeated the outer statements that run again inside it
+   * @param kept the outer variables that are collected for it
+   */
+  private record Move(
+      Axis axis, List<Variable> terms, Body inner, List<Statement> repeated, List<Variable> kept) {}
+
+  Interchange(Algebra out, Axis axis, List<Statement> statements) {
+    this.out = out;
+    this.axis = axis;
+    this.statements = statements;
+    statements.forEach(one -> one.results().forEach(result -> definitions.put(result, one)));
+  }
+
+  /** Gives a result for each output. The function writes what is left of the outer map. */
+  List<Atom> write(List<Output> outputs, Origin origin, Function<Parallel, List<Variable>> writer) {
+    Set<Atom> terms = new HashSet<>();
+    int rank = 0;
+    for (Output output : Lists.filter(outputs, Output::isSummed)) {
+      terms.add(untransposed(output.value()));
+      rank = Math.max(rank, output.row().rank());
+    }
+    var moves = new ArrayList<Move>();
+    for (Statement statement : statements) {
+      plan(statement, terms, rank).ifPresent(moves::add);
+    }
+    Set<Atom> moved = new HashSet<>(Lists.flatMap(moves, Move::terms));
+    Predicate<Output> stays = one -> !(one.isSummed() && moved.contains(untransposed(one.value())));
+    List<Variable> kept = List.copyOf(new LinkedHashSet<>(Lists.flatMap(moves, Move::kept)));
+    List<Sink> sinks =
+        Lists.concat(
+            Lists.map(kept, Sink.Collect::new),
+            Lists.map(Lists.filter(outputs, stays), this::sink));
+    var results =
+        new ArrayDeque<>(
+            writer.apply(new Parallel(Level.OPEN, List.of(axis), statements, sinks, origin)));
+    var arrays = new HashMap<Atom, Variable>();
+    kept.forEach(variable -> arrays.put(variable, results.remove()));
+    var sums = new HashMap<Atom, Variable>();
+    for (Move move : moves) {
+      Lists.<Atom, Variable>pairwise(move.terms(), perform(move, arrays), sums::put);
+    }
+    return Lists.map(outputs, one -> stays.test(one) ? results.remove() : sum(one.value(), sums));
+  }
+
+  private Sink sink(Output output) {
+    return output.isSummed()
+        ? new Sink.Reduce(out.sum(List.of(output.row())), List.of(output.value()))
+        : new Sink.Collect(output.value(), output.row());
+  }
+
+  private Optional<Transpose> transposition(Atom value) {
+    Statement definition = definitions.get(value);
+    return definition != null && definition.expression() instanceof Transpose transpose
+        ? Optional.of(transpose)
+        : Optional.empty();
+  }
+
+  private Atom untransposed(Atom value) {
+    return transposition(value).map(one -> untransposed(one.array())).orElse(value);
+  }
+
+  private Variable sum(Atom value, Map<Atom, Variable> sums) {
+    return transposition(value)
+        .map(one -> out.transpose(sum(one.array(), sums), one.order()))
+        .orElseGet(() -> requireNonNull(sums.get(value)));
+  }
+
+  private Optional<Move> plan(Statement statement, Set<Atom> wanted, int rank) {
+    if (!(statement.expression() instanceof Parallel map) || map.scans()) {
+      return Optional.empty();
+    }
+    var terms = new ArrayList<Variable>();
+    var rows = new ArrayList<Atom>();
+    Lists.pairwise(
+        map.sinks(),
+        map.bySink(statement.results()),
+        (sink, own) -> {
+          if (sink instanceof Sink.Collect collect
+              && wanted.contains(own.getFirst())
+              && isRegular(own.getFirst())) {
+            terms.add(own.getFirst());
+            rows.add(collect.value());
+          }
+        });
+    if (terms.isEmpty()) {
+      return Optional.empty();
+    }
+    var inner = new Body(slice(map.statements(), rows, _ -> true), rows);
+    List<Variable> needs = List.copyOf(FreeVariables.in(walker -> walker.body(inner)));
+    List<Statement> earlier = statements.subList(0, statements.indexOf(statement));
+    List<Statement> repeated = slice(earlier, needs, Interchange::isCheap);
+    if (repeated.stream().filter(Interchange::computesFloat).count() > REPEATED_OPERATIONS) {
+      repeated = slice(earlier, needs, one -> isCheap(one) && !computesFloat(one));
+    }
+    var whole = new Body(repeated, List.copyOf(needs));
+    List<Variable> kept =
+        Lists.filter(FreeVariables.in(walker -> walker.body(whole)), definitions::containsKey);
+    return kept.stream().allMatch(one -> one.type().rank() < rank && isRegular(one))
+        ? Optional.of(new Move(map.axes().getFirst(), terms, inner, repeated, kept))
+        : Optional.empty();
+  }
+
+  private boolean isRegular(Variable array) {
+    return array.shape().stream()
+        .noneMatch(size -> definitions.containsKey(size) || size.equals(axis.index()));
+  }
+
+  private static boolean isCheap(Statement statement) {
+    return switch (statement.expression()) {
+      case Operation operation -> !Work.isElementary(operation.operator());
+      case Check _, Index _, Transpose _ -> true;
+      default -> false;
+    };
+  }
+
+  private static boolean computesFloat(Statement statement) {
+    return statement.expression() instanceof Operation operation && operation.type().isFloat();
+  }
+
+  /** The eligible statements that the atoms need, with the checks, on which those may rely. */
+  private static List<Statement> slice(
+      List<Statement> statements, List<? extends Atom> atoms, Predicate<Statement> eligible) {
+    Set<Variable> needed = FreeVariables.in(walker -> walker.atoms(atoms));
+    var slice = new ArrayList<Statement>();
+    for (Statement statement : statements.reversed()) {
+      if (statement.expression() instanceof Check
+          || (statement.results().stream().anyMatch(needed::contains)
+              && eligible.test(statement))) {
+        slice.add(statement);
+        needed.addAll(FreeVariables.of(statement));
+      }
+    }
+    return slice.reversed();
+  }
+
+  private List<Variable> perform(Move move, Map<Atom, Variable> arrays) {
+    return out.tabulate(
+        move.axis().size(),
+        position -> {
+          Axis along = Axis.over(axis.size());
+          var replay = new Replay(out);
+          replay.replace(move.axis().index(), position);
+          replay.replace(axis.index(), along.index());
+          Body body =
+              out.body(
+                  () -> {
+                    for (Variable kept : move.kept()) {
+                      replay.replace(kept, out.at(requireNonNull(arrays.get(kept)), along.index()));
+                    }
+                    replay.statements(move.repeated());
+                    return replay.inline(move.inner());
+                  });
+          List<Output> outputs =
+              Lists.zip(
+                  body.results(),
+                  move.terms(),
+                  (Atom row, Variable term) -> new Output(row, term.type().row(1), true));
+          return new Interchange(out, along, body.statements())
+              .write(outputs, Origin.NONE, out::parallel);
+        });
+  }
+}
