@@ -26,12 +26,10 @@ import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 
 /**
@@ -45,16 +43,14 @@ final class Hoisting extends TrackingRewriter {
   /** A map that takes no more than this for an element is better fused than hoisted. */
   private static final int FUSIBLE = 8;
 
-  private final boolean afterFusion;
   private boolean changed;
 
-  private Hoisting(Definition definition, boolean afterFusion) {
+  private Hoisting(Definition definition) {
     super(new Builder(), new Overwrites(definition));
-    this.afterFusion = afterFusion;
   }
 
-  static Optional<Definition> run(Definition definition, boolean afterFusion) {
-    var hoisting = new Hoisting(definition, afterFusion);
+  static Optional<Definition> run(Definition definition) {
+    var hoisting = new Hoisting(definition);
     Definition result = hoisting.definition(definition);
     return hoisting.changed ? Optional.of(result) : Optional.empty();
   }
@@ -82,12 +78,12 @@ final class Hoisting extends TrackingRewriter {
   }
 
   private Expression hoist(Expression loop, Body body, Set<Variable> variant, Supplier<Atom> runs) {
-    Predicate<Statement> heavy = one -> isHeavy(one, body, afterFusion && loop instanceof Parallel);
-    if (body.statements().stream().noneMatch(heavy)) {
+
+    if (body.statements().stream().noneMatch(Hoisting::isHeavy)) {
       return loop;
     }
     List<Statement> invariant = invariant(body.statements(), variant);
-    List<Statement> moved = Lists.filter(invariant, heavy);
+    List<Statement> moved = Lists.filter(invariant, Hoisting::isHeavy);
     if (moved.isEmpty()) {
       return loop;
     }
@@ -153,19 +149,14 @@ final class Hoisting extends TrackingRewriter {
     return expression instanceof Contribute || expression instanceof Opaque;
   }
 
-  /**
-   * Whether a statement is worth a branch.
-   *
-   * @param cheapMaps whether to save each thread a cheap map, unless it only passes that on
-   */
-  private static boolean isHeavy(Statement statement, Body body, boolean cheapMaps) {
-    if (statement.expression() instanceof Parallel map
-        && Statements.isMap(map)
-        && Statements.costAtMost(map.statements(), FUSIBLE)) {
-      return cheapMaps && Collections.disjoint(statement.results(), body.results());
-    }
-    return !(statement.expression() instanceof Operation)
-        && !statement.results().isEmpty()
-        && Statements.contain(List.of(statement), Statements::repeats);
+  private static boolean isHeavy(Statement statement) {
+    return switch (statement.expression()) {
+      case Operation _ -> false;
+      case Parallel map when Statements.isMap(map) ->
+          !Statements.costAtMost(map.statements(), FUSIBLE);
+      default ->
+          !statement.results().isEmpty()
+              && Statements.contain(List.of(statement), Statements::repeats);
+    };
   }
 }

@@ -10,6 +10,7 @@ import dev.jera.optimise.fuse.Merging;
 import dev.jera.optimise.fuse.Pulling;
 import dev.jera.optimise.fuse.ScanTotals;
 import dev.jera.optimise.fuse.Unflattening;
+import dev.jera.optimise.fuse.Unjoining;
 import dev.jera.optimise.simplify.DeadCode;
 import dev.jera.optimise.simplify.Simplifier;
 import java.util.Optional;
@@ -64,11 +65,11 @@ public final class Optimiser {
   }
 
   private Definition fuse(Definition definition) {
-    Definition current = step(definition, one -> Hoisting.run(one, false));
+    Definition current = step(definition, Hoisting::run);
     if (!Statements.contain(current.body().statements(), Parallel.class::isInstance)) {
       return step(current, Sinking::run);
     }
-    current = step(current, ScanTotals::run);
+    current = step(step(current, ScanTotals::run), Unjoining::run);
     for (int round = 0; round < FUSION_ROUNDS; round++) {
       Definition before = current;
       current = step(current, one -> Pulling.run(one, effects));
@@ -84,7 +85,6 @@ public final class Optimiser {
         break;
       }
     }
-    current = Hoisting.run(current, true).orElse(current);
     return DeadCode.run(Simplifier.run(current, effects, true), effects);
   }
 

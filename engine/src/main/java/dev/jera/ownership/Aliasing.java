@@ -67,13 +67,15 @@ final class Aliasing extends Walker {
   /** The arms that cannot run after the current statement, because it stands in the other. */
   private final List<Period> skipped = new ArrayList<>();
 
-  /** What is known of the loop results that have these very sets of roots. */
-  private final IdentityHashMap<Set<Root>, Renewal> renewals = new IdentityHashMap<>();
+  /** Where the results of branches and loops come from, by the very set of roots that each has. */
+  private final IdentityHashMap<Set<Root>, Join> joins = new IdentityHashMap<>();
 
   private int depth;
 
-  /** A loop's result that lies in the given memory, unless the loop gives back its input. */
-  private record Renewal(Statement loop, int position, Set<Root> memory) {}
+  /**
+   * A result that lies in one memory if a branch is taken or a loop runs, and in another if not.
+   */
+  private record Join(Statement statement, int position, Set<Root> taken, Set<Root> skipped) {}
 
   private Aliasing(Definition definition, Summaries summaries) {
     this.summaries = summaries;
@@ -208,6 +210,9 @@ final class Aliasing extends Walker {
         List<Atom> choices =
             List.of(branch.then().results().get(k), branch.otherwise().results().get(k));
         hold(result, new LinkedHashSet<>(Lists.flatMap(choices, this::roots)));
+        joins.put(
+            roots(result),
+            new Join(statement, k, roots(choices.getFirst()), roots(choices.getLast())));
         setDense(result, dense.containsAll(choices));
       }
     }
@@ -280,7 +285,7 @@ final class Aliasing extends Walker {
         hold(result, overwritten.get(k) ? Set.of(fresh()) : escaping(loop, carried, k, outside));
         if (!overwritten.get(k) && roots(next.get(k)).stream().allMatch(outside::containsKey)) {
           Set<Root> memory = new LinkedHashSet<>(Lists.map(roots(next.get(k)), outside::get));
-          renewals.put(roots(result), new Renewal(statement, k, memory));
+          joins.put(roots(result), new Join(statement, k, memory, Set.of(readOnly())));
         }
         setDense(result, dense.contains(loop.initial().get(k)) && dense.contains(next.get(k)));
       }
@@ -322,6 +327,7 @@ final class Aliasing extends Walker {
     private final int time;
     private final Consumer<Integer> planCopy;
     private final List<Atom> copied = new ArrayList<>();
+    private final Set<Set<Root>> tried = Collections.newSetFromMap(new IdentityHashMap<>());
 
     Handover(List<Atom> values, int time, Consumer<Integer> planCopy) {
       this.values = values;
@@ -332,17 +338,29 @@ final class Aliasing extends Walker {
     /** Takes a value's memory, or else a copy, and tells whether what it took is dense. */
     boolean take(int position) {
       Atom value = values.get(position);
-      if (isLastUse(value, time, copied)) {
-        roots(value).forEach(root -> root.consumed = true);
-        return dense.contains(value);
-      }
-      Renewal renewal = renewals.get(roots(value));
-      if (renewal != null && isLastUse(value, renewal.memory(), time, copied)) {
-        plan.copyIfSkipped(renewal.loop(), renewal.position());
+      if (secure(value, roots(value))) {
         return dense.contains(value);
       }
       copy(position);
       return true;
+    }
+
+    /** Makes the memory the value's own, with copies on only some of the paths that lead here. */
+    private boolean secure(Atom value, Set<Root> memory) {
+      if (isLastUse(value, memory, time, copied)) {
+        memory.forEach(root -> root.consumed = true);
+        return true;
+      }
+      Join join = tried.add(memory) ? joins.get(memory) : null;
+      if (join == null) {
+        return false;
+      }
+      boolean taken = secure(value, join.taken());
+      boolean skipped = secure(value, join.skipped());
+      if (taken != skipped) {
+        plan.copyOnPath(join.statement(), join.position(), skipped);
+      }
+      return taken || skipped;
     }
 
     void copy(int position) {

@@ -4,13 +4,16 @@ import dev.jera.core.Statement;
 import java.util.BitSet;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.Set;
 
 /** Where one definition gains and loses copies. Statements are compared by identity. */
 final class CopyPlan {
+  record Path(int position, boolean taken) {}
+
   private final IdentityHashMap<Statement, BitSet> operands = new IdentityHashMap<>();
   private final IdentityHashMap<Statement, BitSet> results = new IdentityHashMap<>();
-  private final IdentityHashMap<Statement, BitSet> skipped = new IdentityHashMap<>();
+  private final IdentityHashMap<Statement, Set<Path>> onPaths = new IdentityHashMap<>();
   private final BitSet forHost = new BitSet();
   private final Set<Statement> idle = Collections.newSetFromMap(new IdentityHashMap<>());
 
@@ -24,13 +27,13 @@ final class CopyPlan {
     results.computeIfAbsent(loop, _ -> new BitSet()).set(position);
   }
 
-  /** Copies one result of a loop, but only if the loop has not run and so gives its input. */
-  void copyIfSkipped(Statement loop, int position) {
-    skipped.computeIfAbsent(loop, _ -> new BitSet()).set(position);
+  /** Copies a result, but only if its branch was taken or its loop ran, or only if not. */
+  void copyOnPath(Statement statement, int position, boolean taken) {
+    onPaths.computeIfAbsent(statement, _ -> new LinkedHashSet<>()).add(new Path(position, taken));
   }
 
-  BitSet copiesIfSkipped(Statement loop) {
-    return skipped.getOrDefault(loop, new BitSet(0));
+  Set<Path> copiesOnPaths(Statement statement) {
+    return onPaths.getOrDefault(statement, Set.of());
   }
 
   /** Copies one result of an entry point. */
@@ -61,7 +64,7 @@ final class CopyPlan {
   boolean isEmpty() {
     return operands.isEmpty()
         && results.isEmpty()
-        && skipped.isEmpty()
+        && onPaths.isEmpty()
         && forHost.isEmpty()
         && idle.isEmpty();
   }

@@ -7,6 +7,7 @@ import dev.jera.core.CoreProgram;
 import dev.jera.core.Definition;
 import dev.jera.core.Expression;
 import dev.jera.core.Expression.Copy;
+import dev.jera.core.Expression.If;
 import dev.jera.core.Expression.Loop;
 import dev.jera.core.Rewriter;
 import dev.jera.core.Statement;
@@ -61,15 +62,17 @@ public final class Ownership extends Rewriter {
       expression = new Loop(loop.parameters(), loop.initial(), loop.form(), body);
     }
     out.emit(new Statement(bind(old.results()), expression));
-    for (int position : plan.copiesIfSkipped(old).stream().toArray()) {
-      Variable result = old.results().get(position);
-      replace(result, copyUnless(out.runs((Loop) expression), variable(result)));
+    for (CopyPlan.Path path : plan.copiesOnPaths(old)) {
+      Variable result = old.results().get(path.position());
+      Atom taken = expression instanceof Loop loop ? out.runs(loop) : ((If) expression).condition();
+      replace(result, copyIf(taken, path.taken(), variable(result)));
     }
   }
 
-  private Variable copyUnless(Atom condition, Variable array) {
+  private Variable copyIf(Atom condition, boolean holds, Variable array) {
     Body kept = new Body(List.of(), List.of(array));
-    return out.branch(condition, kept, out.body(() -> List.of(out.copy(array)))).getFirst();
+    Body copied = out.body(() -> List.of(out.copy(array)));
+    return out.branch(condition, holds ? copied : kept, holds ? kept : copied).getFirst();
   }
 
   private Body copyResults(Body body, BitSet which) {

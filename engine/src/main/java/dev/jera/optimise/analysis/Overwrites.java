@@ -18,19 +18,21 @@ import dev.jera.core.Expression.Update;
 import dev.jera.core.Statement;
 import dev.jera.core.Variable;
 import dev.jera.util.Lists;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 
 /**
  * Which arrays of a definition may lie in memory that is updated in place at some time. Sharing
  * such an array, or reading it later than the program does, would be right but could cost a copy.
  *
- * <p>Arrays that may share memory fall into one region, whatever the order of events.
+ * <p>Arrays are grouped in two ways, whatever the order of events. A <em>history</em> follows
+ * memory around loops, and tells whether it is ever overwritten. A <em>region</em> does not, since
+ * the buffers that a loop swaps are apart within each iteration, and tells who overwrites what.
  */
 public final class Overwrites {
   /** Arrays that may share memory. */
@@ -48,6 +50,7 @@ public final class Overwrites {
     }
   }
 
+  private final Map<Atom, Region> histories = new HashMap<>();
   private final Map<Atom, Region> regions = new HashMap<>();
 
   public Overwrites(Definition definition) {
@@ -56,8 +59,8 @@ public final class Overwrites {
 
   /** Whether the value stays as it is for as long as anyone holds it. */
   public boolean isStable(Atom value) {
-    Region region = regions.get(value);
-    return region == null || !region.root().overwritten;
+    Region history = histories.get(value);
+    return history == null || !history.root().overwritten;
   }
 
   public boolean areStable(Collection<? extends Atom> values) {
@@ -66,23 +69,38 @@ public final class Overwrites {
 
   /** Records that a pass has put one value in the place of another. */
   public void inherit(Variable old, Atom replacement) {
-    if (regions.containsKey(old)) {
-      join(old, replacement);
+    if (histories.containsKey(old)) {
+      share(old, replacement);
     }
   }
 
   /** The regions of those values that are not stable. */
   public Set<Region> regions(Collection<? extends Atom> values) {
     var found = new HashSet<Region>();
-    values.stream().filter(value -> !isStable(value)).forEach(value -> found.add(region(value)));
+    for (Atom value : values) {
+      if (!isStable(value)) {
+        found.add(find(regions, value));
+      }
+    }
     return found;
   }
 
-  /** The regions that the statement may overwrite. */
+  /** The regions from outside the statement that it may overwrite. */
   public Set<Region> written(Statement statement) {
-    var arrays = new ArrayList<Atom>();
-    Statements.forEach(List.of(statement), inner -> arrays.addAll(targets(inner.expression())));
-    return regions(arrays);
+    return regions(handedOver(statement));
+  }
+
+  private static List<? extends Atom> handedOver(Statement statement) {
+    return switch (statement.expression()) {
+      case Loop loop -> loop.initial();
+      case If(_, Body then, Body otherwise) ->
+          Lists.flatMap(
+              Lists.concat(then.statements(), otherwise.statements()), Overwrites::handedOver);
+      case Accumulate(_, Bins bins, Body body) ->
+          Lists.<Atom>concat(
+              bins.arrays(), Lists.flatMap(body.statements(), Overwrites::handedOver));
+      case Expression simple -> targets(simple);
+    };
   }
 
   private static List<? extends Atom> targets(Expression expression) {
@@ -98,40 +116,46 @@ public final class Overwrites {
   private void visit(Statement statement) {
     for (Atom target : targets(statement.expression())) {
       if (target.type().rank() > 0) {
-        region(target).overwritten = true;
+        find(histories, target).overwritten = true;
       }
     }
     List<Variable> results = statement.results();
+    BiConsumer<Variable, Atom> carry = (parameter, value) -> join(histories, parameter, value);
     switch (statement.expression()) {
-      case Index index -> join(statement.result(), index.array());
-      case Transpose transpose -> join(statement.result(), transpose.array());
-      case Reshape reshape -> join(statement.result(), reshape.array());
-      case Opaque opaque -> join(statement.result(), opaque.value());
+      case Index index -> share(statement.result(), index.array());
+      case Transpose transpose -> share(statement.result(), transpose.array());
+      case Reshape reshape -> share(statement.result(), reshape.array());
+      case Opaque opaque -> share(statement.result(), opaque.value());
       case If branch -> {
-        Lists.pairwise(results, branch.then().results(), this::join);
-        Lists.pairwise(results, branch.otherwise().results(), this::join);
+        Lists.pairwise(results, branch.then().results(), this::share);
+        Lists.pairwise(results, branch.otherwise().results(), this::share);
       }
       case Loop loop -> {
-        Lists.pairwise(loop.parameters(), results, this::join);
-        Lists.pairwise(loop.parameters(), loop.initial(), this::join);
-        Lists.pairwise(loop.parameters(), loop.body().results(), this::join);
+        Lists.pairwise(results, loop.initial(), this::share);
+        Lists.pairwise(loop.parameters(), loop.initial(), carry);
+        Lists.pairwise(loop.parameters(), loop.body().results(), carry);
       }
       case Accumulate(_, Bins bins, Body body) ->
-          Lists.pairwise(Lists.drop(results, bins.arrays().size()), body.results(), this::join);
+          Lists.pairwise(Lists.drop(results, bins.arrays().size()), body.results(), this::share);
       default -> {}
     }
   }
 
-  private void join(Variable first, Atom second) {
+  private void share(Variable first, Atom second) {
+    join(histories, first, second);
+    join(regions, first, second);
+  }
+
+  private static void join(Map<Atom, Region> groups, Variable first, Atom second) {
     if (first.isArray()) {
-      Region kept = region(first);
-      Region merged = region(second);
+      Region kept = find(groups, first);
+      Region merged = find(groups, second);
       kept.overwritten |= merged.overwritten;
       merged.parent = kept;
     }
   }
 
-  private Region region(Atom array) {
-    return regions.computeIfAbsent(array, _ -> new Region()).root();
+  private static Region find(Map<Atom, Region> groups, Atom array) {
+    return groups.computeIfAbsent(array, _ -> new Region()).root();
   }
 }

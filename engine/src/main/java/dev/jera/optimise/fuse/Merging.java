@@ -157,7 +157,6 @@ public final class Merging {
 
   private boolean overwritesAny(Node node, Set<Overwrites.Region> regions) {
     return !regions.isEmpty()
-        && !Collections.disjoint(overwrites.regions(node.uses()), regions)
         && !Collections.disjoint(overwrites.written(node.statement()), regions);
   }
 }

@@ -8,7 +8,6 @@ import dev.jera.core.Expression.Check;
 import dev.jera.core.Expression.Contribute;
 import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Loop;
-import dev.jera.core.Expression.Opaque;
 import dev.jera.core.Expression.Operation;
 import dev.jera.core.Expression.Parallel;
 import dev.jera.core.FreeVariables;
@@ -27,6 +26,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,9 +41,10 @@ final class Readers extends Walker {
   /**
    * A construct that runs its body many times.
    *
+   * @param construct none for a function value
    * @param index what counts the runs, if anything does
    */
-  private record Repeat(Expression construct, @Nullable Variable index) {}
+  private record Repeat(@Nullable Expression construct, @Nullable Variable index) {}
 
   private static final class Producer {
     final Statement statement;
@@ -55,6 +56,11 @@ final class Readers extends Walker {
 
     /** The distinct places that read it: each a scope and the indices. */
     final Set<List<?>> places = new HashSet<>();
+
+    /** Whether an array that it reads may have been overwritten by now. */
+    boolean stale;
+
+    boolean readsUnstable;
 
     boolean needed;
 
@@ -71,19 +77,21 @@ final class Readers extends Walker {
   private final List<Repeat> repeats = new ArrayList<>();
   private Object scope = new Object();
 
-  private Readers() {}
+  private final Overwrites overwrites;
+
+  /** The maps that read each region which may yet be overwritten. */
+  private final Map<Overwrites.Region, List<Producer>> watching = new HashMap<>();
+
+  private Readers(Overwrites overwrites) {
+    this.overwrites = overwrites;
+  }
 
   /** The maps to dissolve, by each of their results. */
   static Map<Variable, Statement> choose(Definition definition, Effects effects) {
-    var readers = new Readers();
+    var readers = new Readers(new Overwrites(definition));
     readers.body(definition.body());
     var chosen = new HashMap<Variable, Statement>();
-    List<Producer> candidates = Lists.filter(readers.producers, producer -> !producer.needed);
-    if (candidates.isEmpty()) {
-      return chosen;
-    }
-    var overwrites = new Overwrites(definition);
-    for (Producer producer : candidates) {
+    for (Producer producer : Lists.filter(readers.producers, one -> !one.needed)) {
       Statement map = producer.statement;
       Set<Variable> used = FreeVariables.of(map);
       int places = producer.places.size();
@@ -92,9 +100,13 @@ final class Readers extends Walker {
               || (places > 1
                   && isCheap(map, places)
                   && used.stream().noneMatch(chosen::containsKey));
-      if (affordable
-          && overwrites.areStable(used)
-          && !Statements.contain(List.of(map), one -> mustRun(one, effects))) {
+      // A read that has moved once, to a map that moves again, must not pass an update then.
+      boolean timely =
+          used.stream()
+              .filter(chosen::containsKey)
+              .allMatch(
+                  array -> !Objects.requireNonNull(readers.byResult.get(array)).readsUnstable);
+      if (affordable && timely && !Statements.contain(List.of(map), one -> mustRun(one, effects))) {
         map.results().forEach(result -> chosen.put(result, map));
       }
     }
@@ -154,11 +166,17 @@ final class Readers extends Walker {
 
   @Override
   public void lambda(Lambda lambda) {
-    within(new Repeat(new Opaque(Atom.of(0)), null), () -> super.lambda(lambda));
+    within(new Repeat(null, null), () -> super.lambda(lambda));
   }
 
   @Override
   public void statement(Statement statement) {
+    if (!watching.isEmpty()) {
+      for (Overwrites.Region region : overwrites.written(statement)) {
+        watching.getOrDefault(region, List.of()).forEach(producer -> producer.stale = true);
+        watching.remove(region);
+      }
+    }
     switch (statement.expression()) {
       case Operation operation -> operations.put(statement.result(), operation);
       case Index read when byResult.containsKey(read.array()) ->
@@ -171,12 +189,21 @@ final class Readers extends Walker {
         within(
             new Repeat(parallel, parallel.axes().getFirst().index()), () -> expression(parallel));
         if (Statements.isMap(parallel) && !statement.results().isEmpty()) {
-          boolean nested = repeats.stream().anyMatch(one -> one.construct() instanceof Parallel);
-          producers.add(new Producer(statement, repeats.size(), nested));
-          statement.results().forEach(result -> byResult.put(result, producers.getLast()));
+          produce(statement);
         }
       }
       default -> expression(statement.expression());
+    }
+  }
+
+  private void produce(Statement map) {
+    boolean nested = repeats.stream().anyMatch(one -> one.construct() instanceof Parallel);
+    var producer = new Producer(map, repeats.size(), nested);
+    producers.add(producer);
+    map.results().forEach(result -> byResult.put(result, producer));
+    for (Overwrites.Region region : overwrites.regions(FreeVariables.of(map))) {
+      producer.readsUnstable = true;
+      watching.computeIfAbsent(region, _ -> new ArrayList<>()).add(producer);
     }
   }
 
@@ -188,7 +215,7 @@ final class Readers extends Walker {
 
   private void read(Producer producer, Index read) {
     List<Atom> leading = Statements.leadingIndices(read.subscripts());
-    if (producer.needed || leading.isEmpty()) {
+    if (producer.needed || producer.stale || leading.isEmpty()) {
       producer.needed = true;
       return;
     }

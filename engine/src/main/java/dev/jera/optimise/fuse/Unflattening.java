@@ -1,18 +1,12 @@
 package dev.jera.optimise.fuse;
 
 import dev.jera.core.Atom;
-import dev.jera.core.Bins;
-import dev.jera.core.Body;
-import dev.jera.core.Builder;
 import dev.jera.core.Definition;
 import dev.jera.core.Expression;
-import dev.jera.core.Expression.Accumulate;
-import dev.jera.core.Expression.Contribute;
 import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Parallel;
 import dev.jera.core.Expression.Reshape;
 import dev.jera.core.Level;
-import dev.jera.core.Rewriter;
 import dev.jera.core.Sink;
 import dev.jera.core.Statement;
 import dev.jera.core.Subscript;
@@ -20,7 +14,6 @@ import dev.jera.core.Variable;
 import dev.jera.core.Walker;
 import dev.jera.optimise.analysis.Statements;
 import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Turns a construct over a flattened nest of maps into a nest of the same shape, so that the two
  * can fuse with no division to get the indices back. A scatter becomes an accumulator around it.
  */
-public final class Unflattening extends Rewriter {
+public final class Unflattening extends Respacing {
   /** The arrays that are flattened only to be read by constructs that can become nests. */
   private final Map<Variable, Variable> sources;
 
@@ -47,7 +40,6 @@ public final class Unflattening extends Rewriter {
   private record Place(List<Atom> shape, List<Atom> indices) {}
 
   private Unflattening(Map<Variable, Variable> sources) {
-    super(new Builder());
     this.sources = sources;
   }
 
@@ -96,22 +88,15 @@ public final class Unflattening extends Rewriter {
   }
 
   private static boolean canNest(Parallel parallel) {
-    return parallel.level() == Level.OPEN
-        && !parallel.scans()
-        && (parallel.destinations().isEmpty()
-            || (parallel.sinks().size() == 1
-                && parallel.sinks().getFirst() instanceof Sink.Scatter scatter
-                && scatter.bins().combiner().isEmpty()));
+    return plainScatter(parallel).isPresent()
+        || (parallel.level() == Level.OPEN && !Node.isOrdered(parallel));
   }
 
   /** The array before flattening, if the expression reads it at the construct's own index. */
   private static @Nullable Variable flatRead(
       Parallel reader, Expression expression, Map<Variable, Variable> sources) {
-    return expression instanceof Index(Variable flat, List<Subscript> subscripts)
-            && flat.shape().equals(reader.sizes())
-            && subscripts.equals(Subscript.at(List.of(reader.axes().getFirst().index())))
-        ? sources.get(flat)
-        : null;
+    Variable flat = readInStep(reader, expression);
+    return flat != null && flat.shape().equals(reader.sizes()) ? sources.get(flat) : null;
   }
 
   @Override
@@ -140,21 +125,18 @@ public final class Unflattening extends Rewriter {
   }
 
   private List<Variable> unflatten(Parallel old, List<Atom> shape) {
-    if (!old.destinations().isEmpty() && old.sinks().getFirst() instanceof Sink.Scatter scatter) {
-      var handle = new Variable("scattered", Primitive.BOOL);
-      Bins bins = bins(scatter.bins());
-      Supplier<List<Sink>> write =
-          () -> {
-            var one = new Contribute(handle, atoms(scatter.indices()), atoms(scatter.values()));
-            out.emit(new Statement(List.of(), one));
-            return List.of();
-          };
-      Body body =
-          out.body(() -> nest(old.with(old.statements(), List.of()), shape, List.of(), write));
-      return out.let(
-          "scattered",
-          Lists.map(bins.arrays(), Variable::type),
-          new Accumulate(handle, bins, body));
+    if (plainScatter(old).orElse(null) instanceof Sink.Scatter scatter) {
+      return accumulate(
+          scatter,
+          write ->
+              nest(
+                  old.with(old.statements(), List.of()),
+                  shape,
+                  List.of(),
+                  () -> {
+                    write.run();
+                    return List.of();
+                  }));
     }
     List<Variable> nested = nest(old, shape, List.of(), () -> Lists.map(old.sinks(), this::sink));
     var results = new ArrayList<Variable>();

@@ -24,7 +24,13 @@ final class Facts {
   /** A list of bounds, newest first. */
   record Bound(Linear value, @Nullable Bound next) {}
 
+  /** What a condition is, should another turn out to be the opposite. */
+  private record Alternative(Atom condition, boolean holds) {}
+
+  private static final int MOST_ALTERNATIVES = 8;
+
   private final Scopes scopes;
+  private final Map<Atom, List<Alternative>> alternatives = new HashMap<>();
   private final Map<Atom, Atom> equals = new HashMap<>();
   private final Map<Atom, Interval> intervals = new HashMap<>();
   private final Map<Atom, Bound> lowerBounds = new HashMap<>();
@@ -131,6 +137,11 @@ final class Facts {
       return;
     }
     scopes.remember(equals, condition, Atom.of(holds));
+    for (Alternative other : alternatives.getOrDefault(condition, List.of())) {
+      if (other.holds() != holds) {
+        assume(other.condition(), other.holds(), false);
+      }
+    }
     if (!(scopes.definition(condition) instanceof Operation(Operator operator, _, var operands))) {
       return;
     }
@@ -142,6 +153,9 @@ final class Facts {
         if (holds == (operator == Operator.AND)) {
           assume(a, holds, checked);
           assume(b, holds, checked);
+        } else if (!checked) {
+          assumeEither(a, b, holds);
+          assumeEither(b, a, holds);
         }
       }
       case LESS -> assumeOrder(holds ? a : b, holds ? 1 : 0, holds ? b : a);
@@ -155,6 +169,17 @@ final class Facts {
         }
       }
       default -> {}
+    }
+  }
+
+  /** Notes that if one condition does not have the value, then the other does. */
+  private void assumeEither(Atom one, Atom other, boolean holds) {
+    List<Alternative> known = alternatives.getOrDefault(one, List.of());
+    if (one.equals(Atom.of(!holds))) {
+      assume(other, holds, false);
+    } else if (known.size() < MOST_ALTERNATIVES) {
+      scopes.remember(
+          alternatives, one, Lists.concat(known, List.of(new Alternative(other, holds))));
     }
   }
 
@@ -175,6 +200,10 @@ final class Facts {
       } else if (value.bits() == interval(later).high()) {
         assumeOrder(later, 1, earlier);
       }
+    } else if (proves(later, 0, earlier)) {
+      assumeOrder(later, 1, earlier);
+    } else if (proves(earlier, 0, later)) {
+      assumeOrder(earlier, 1, later);
     }
   }
 

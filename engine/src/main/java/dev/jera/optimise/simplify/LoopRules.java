@@ -39,7 +39,7 @@ record LoopRules(Simplifier simplifier) {
     } else if (!invariant.isEmpty()) {
       withoutInvariants(results, loop, invariant);
     } else if (!takeApart(results, loop)) {
-      simplifier.keep(results, loop);
+      simplifier.keepOnce(results, loop, loop.body().statements());
     }
   }
 

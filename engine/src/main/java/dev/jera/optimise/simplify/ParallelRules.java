@@ -191,9 +191,10 @@ final class ParallelRules {
         kept.add(output);
       }
     }
-    simplifier.keep(
+    simplifier.keepOnce(
         Lists.flatMap(kept, Output::results),
-        parallel.with(parallel.statements(), Lists.map(kept, Output::sink)));
+        parallel.with(parallel.statements(), Lists.map(kept, Output::sink)),
+        parallel.statements());
     afterwards.forEach(Runnable::run);
   }
 

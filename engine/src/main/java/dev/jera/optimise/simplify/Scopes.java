@@ -163,6 +163,11 @@ final class Scopes extends Builder {
     frames.get(depth).undo.add(() -> available.remove(statement.expression()));
   }
 
+  /** Lets later statements in the current scope find the results by the key. */
+  void offer(Expression key, List<Variable> results) {
+    remember(available, key, results);
+  }
+
   /** The frame around the outermost loop that binds nothing which the statement needs. */
   private int outsideLoops(Statement statement, List<Atom> operands) {
     int depth = 0;

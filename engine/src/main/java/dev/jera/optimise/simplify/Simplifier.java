@@ -40,6 +40,9 @@ import java.util.List;
 
 /** Rewrites one definition, sending each statement to the rules for its kind. */
 public final class Simplifier extends Rewriter {
+  /** The most statements in a loop that is compared with earlier ones. */
+  private static final int COMPARED = 32;
+
   final Scopes scopes;
   final Facts facts;
   final Scalars scalars;
@@ -48,6 +51,7 @@ public final class Simplifier extends Rewriter {
   final IndexRules indexing;
   private final Effects effects;
   private final boolean checksEarly;
+  private final Fingerprints fingerprints = new Fingerprints();
   private final BranchRules branches = new BranchRules(this);
   private final LoopRules loops = new LoopRules(this);
   private final ParallelRules parallels = new ParallelRules(this);
@@ -141,6 +145,35 @@ public final class Simplifier extends Rewriter {
     List<Variable> results = bind(old);
     scopes.emit(new Statement(results, expression));
     facts.assumeSizes(results);
+  }
+
+  /** The same for a loop or a parallel construct, which an equal one in scope may replace. */
+  void keepOnce(List<Variable> old, Expression expression, List<Statement> inside) {
+    if (inside.size() > COMPARED
+        || !overwrites.areStable(old)
+        || inside.stream().anyMatch(Simplifier::defiesComparison)) {
+      keep(old, expression);
+      return;
+    }
+    Expression key = fingerprints.of(expression);
+    List<Variable> known = scopes.find(key);
+    if (known == null) {
+      keep(old, expression);
+      scopes.offer(key, Lists.map(old, result -> (Variable) plain(result)));
+    } else {
+      become(old, List.copyOf(known));
+    }
+  }
+
+  /** Effects must happen twice, and comparing nests at every level would take too long. */
+  private static boolean defiesComparison(Statement statement) {
+    return switch (statement.expression()) {
+      case Contribute _, Opaque _, Accumulate _, Loop _, Parallel _ -> true;
+      case If(_, Body then, Body otherwise) ->
+          Lists.concat(then.statements(), otherwise.statements()).stream()
+              .anyMatch(Simplifier::defiesComparison);
+      default -> false;
+    };
   }
 
   void become(Variable old, Atom value) {
