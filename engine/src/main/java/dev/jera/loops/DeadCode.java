@@ -51,8 +51,7 @@ final class DeadCode {
       case Code.Serial old -> new Code.Serial(block(old.body()));
       case Code.Launch old ->
           new Code.Launch(old.kernel(), old.ranges(), old.work(), block(old.body()));
-      case Code.GridLaunch old ->
-          new Code.GridLaunch(old.kernel(), old.blocks(), old.threads(), block(old.body()));
+
       default -> code;
     };
   }

@@ -43,7 +43,7 @@ final class Forwarder extends CodeRewriter {
   @Override
   public Term term(Term term) {
     Term value = term instanceof Local local ? pending.remove(local) : null;
-    return value == null ? super.term(term) : value;
+    return value == null ? Branches.fuseRange(super.term(term)) : value;
   }
 
   @Override

@@ -10,7 +10,7 @@ import java.util.List;
 public final class Loops {
   private Loops() {}
 
-  /** Cleans up a whole program for any back end. Code grows only where tiny loops are unrolled. */
+  /** Cleans up a whole program for a CPU. Code grows only where tiny loops are unrolled. */
   public static ImperativeProgram tidy(ImperativeProgram program) {
     return program.map(procedure -> DeadCode.run(Hoister.run(simplify(procedure))));
   }

@@ -37,7 +37,7 @@ abstract class Reasoner extends CodeRewriter {
       case Code.For loop -> loop(between(loop, term(loop.from()), term(loop.to())));
       case Code.While loop -> repeat(loop);
       case Code.Launch launch -> launch(launch);
-      case Code.GridLaunch launch -> launch(launch);
+      case Code.GridLaunch _ -> out.emit(code);
       default -> super.code(code);
     }
   }
@@ -113,13 +113,6 @@ abstract class Reasoner extends CodeRewriter {
               return kernel(launch.body());
             });
     out.emit(new Code.Launch(launch.kernel(), ranges, work, body));
-  }
-
-  protected void launch(Code.GridLaunch launch) {
-    Term blocks = term(launch.blocks());
-    Term threads = term(launch.threads());
-    List<Code> body = within(launch, () -> kernel(launch.body()));
-    out.emit(new Code.GridLaunch(launch.kernel(), blocks, threads, body));
   }
 
   protected List<Code> kernel(List<Code> body) {

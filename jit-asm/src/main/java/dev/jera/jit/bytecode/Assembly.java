@@ -60,6 +60,8 @@ public final class Assembly extends ClassLoader {
   private Assembly(Consumer<byte[]> listener) {
     super(Assembly.class.getClassLoader());
     this.listener = listener;
+    Module own = Assembly.class.getModule();
+    own.getPackages().forEach(name -> own.addExports(name, getUnnamedModule()));
   }
 
   /** The text of all the classes that the action loads. */

@@ -22,8 +22,7 @@ final class AtomicEmitter {
     this.emitter = emitter;
     this.atomic = atomic;
     this.type = atomic.pointer().element();
-    this.address =
-        emitter.method().let(emitter.address(atomic.pointer(), emitter.term(atomic.index())));
+    this.address = emitter.method().let(emitter.address(atomic.pointer(), atomic.index()));
   }
 
   void emit() {

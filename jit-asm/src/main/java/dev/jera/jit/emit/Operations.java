@@ -68,7 +68,7 @@ public final class Operations {
               : a.lessThan(b);
       case LESS_OR_EQUAL ->
           usesSignBit(type) ? compareUnsigned(type, a, b).atMost(Expression.of(0)) : a.atMost(b);
-      case SELECT -> a.select(b, operands.getLast());
+      case SELECT -> select(a, b, operands.getLast());
       case CONVERT -> convert(type, result, a);
       case REINTERPRET -> Scalars.fromBits(result, Scalars.toBits(type, a));
       case SQRT -> call(Math.class, "sqrt", a.cast(double.class)).cast(a.type());
@@ -107,6 +107,25 @@ public final class Operations {
           ERFC ->
           throw new IllegalArgumentException(operator + " was not expanded");
     };
+  }
+
+  /**
+   * Picks between integers by masks. HotSpot would keep a branch, however unpredictable, as soon as
+   * its arms held a few operations.
+   */
+  static Expression select(Expression condition, Expression then, Expression otherwise) {
+    Class<?> type = then.type();
+    if (type == float.class || type == double.class) {
+      return condition.select(then, otherwise);
+    }
+    Class<?> bits = type == long.class ? type : int.class;
+    return call(
+            Intrinsics.class,
+            "select",
+            condition.cast(int.class),
+            then.cast(bits),
+            otherwise.cast(bits))
+        .cast(type);
   }
 
   private static Expression quotient(Primitive type, Expression a, Expression b) {

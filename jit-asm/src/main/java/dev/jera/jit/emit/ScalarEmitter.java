@@ -9,6 +9,7 @@ import dev.jera.imp.Usage;
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.bytecode.Variable;
+import dev.jera.loops.Branches;
 import dev.jera.loops.Nests;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
@@ -20,9 +21,6 @@ import java.util.List;
 public final class ScalarEmitter {
   /** How many turns an innermost loop takes between polls. */
   private static final long TURNS_BETWEEN_POLLS = 1 << 20;
-
-  /** No address has other bits. Saying so lets HotSpot drop most of a segment's bounds checks. */
-  private static final long ADDRESS_BITS = (1L << 60) - 1;
 
   /** So few that even a nest of such loops ends soon. */
   private static final long TURNS_WITHOUT_POLL = 32;
@@ -57,10 +55,13 @@ public final class ScalarEmitter {
   }
 
   /** Where an element is, as an offset into {@link dev.jera.jit.execute.Memory#ALL}. */
-  public Expression address(Pointer pointer, Expression index) {
-    return read(pointer)
-        .and(Expression.of(ADDRESS_BITS))
-        .plus(Scalars.offset(pointer.element(), index));
+  public Expression address(Pointer pointer, Term index) {
+    // Outer indices come first in a sum, so HotSpot can add them to the pointer before the loop.
+    if (index instanceof Term.Apply sum && sum.operator() == Operator.ADD) {
+      return address(pointer, sum.operands().getFirst())
+          .plus(Scalars.offset(pointer.element(), term(sum.operands().getLast())));
+    }
+    return read(pointer).plus(Scalars.offset(pointer.element(), term(index)));
   }
 
   /** Lets the call be interrupted here. Every loop that can run for long needs it. */
@@ -78,7 +79,7 @@ public final class ScalarEmitter {
               operands.get(operator.typedOperand()).type(),
               result,
               Lists.map(operands, this::term));
-      case Term.Load load -> load(load.pointer(), term(load.index()));
+      case Term.Load load -> load(load.pointer(), load.index());
       case Term.Query query ->
           switch (query) {
             case WORKER -> strand().field("worker");
@@ -110,7 +111,7 @@ public final class ScalarEmitter {
     switch (code) {
       case Code.Assign assign -> write(assign.target(), term(assign.value()));
       case Code.Alias alias -> write(alias.target(), read(alias.source()));
-      case Code.Store store -> store(store.pointer(), term(store.index()), term(store.value()));
+      case Code.Store store -> store(store.pointer(), store.index(), term(store.value()));
       case Code.If branch -> branch(branch);
       case Code.For loop -> count(loop);
       case Code.While loop ->
@@ -165,12 +166,12 @@ public final class ScalarEmitter {
         block, code -> new Step(split.weights().of(code), emitter -> emitter.code(code)));
   }
 
-  private Expression load(Pointer pointer, Expression index) {
+  private Expression load(Pointer pointer, Term index) {
     Primitive type = pointer.element();
     if (split.linkage().isAddressable()) {
       return Scalars.load(type, address(pointer, index));
     }
-    Expression offset = Scalars.offset(type, index);
+    Expression offset = Scalars.offset(type, term(index));
     return Scalars.fromBits(
         type,
         strand()
@@ -178,12 +179,12 @@ public final class ScalarEmitter {
             .invoke("load", read(pointer), offset, Expression.of(type.bytes())));
   }
 
-  private void store(Pointer pointer, Expression index, Expression value) {
+  private void store(Pointer pointer, Term index, Expression value) {
     Primitive type = pointer.element();
     if (split.linkage().isAddressable()) {
       method.run(Scalars.store(type, address(pointer, index), value));
     } else {
-      Expression offset = Scalars.offset(type, index);
+      Expression offset = Scalars.offset(type, term(index));
       Expression bits = Scalars.toWord(type, value);
       method.run(
           strand()
@@ -194,10 +195,23 @@ public final class ScalarEmitter {
 
   private void branch(Code.If branch) {
     Expression condition = condition(branch.condition());
-    if (branch.otherwise().isEmpty()) {
+    if (split.isKernel() && split.linkage().isAddressable() && Branches.onlyStores(branch)) {
+      storeIf(method.let(term(branch.condition())), branch.then());
+    } else if (branch.otherwise().isEmpty()) {
       method.when(condition, () -> block(branch.then()));
     } else {
       method.branch(condition, () -> block(branch.then()), () -> block(branch.otherwise()));
+    }
+  }
+
+  /** Stores always, but to nowhere if the condition fails, so that there is nothing to predict. */
+  private void storeIf(Expression condition, List<Code> stores) {
+    for (Code code : stores) {
+      var store = (Code.Store) code;
+      Expression address =
+          Operations.select(
+              condition, address(store.pointer(), store.index()), strand().field("nowhere"));
+      method.run(Scalars.store(store.pointer().element(), address, term(store.value())));
     }
   }
 

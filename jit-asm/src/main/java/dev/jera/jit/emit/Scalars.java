@@ -3,13 +3,10 @@ package dev.jera.jit.emit;
 import static dev.jera.jit.bytecode.Expression.call;
 
 import dev.jera.jit.bytecode.Expression;
-import dev.jera.jit.execute.Memory;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Primitive;
-import java.lang.foreign.ValueLayout;
-import java.util.Locale;
 
-/** How values of the primitive types are held: in the JVM, in words and in memory. */
+/** How values of the primitive types are held: in the JVM and in words. */
 public final class Scalars {
   private Scalars() {}
 
@@ -73,21 +70,12 @@ public final class Scalars {
   }
 
   public static Expression load(Primitive type, Expression address) {
-    Expression stored = everything().invoke("get", layout(type), address);
+    Expression stored = Addressing.load(stored(type), address);
     return type.bytes() < Integer.BYTES ? fromBits(type, stored) : stored;
   }
 
   public static Expression store(Primitive type, Expression address, Expression value) {
-    return everything().invoke("set", layout(type), address, value.cast(stored(type)));
-  }
-
-  private static Expression everything() {
-    return Expression.field(Memory.class, "ALL");
-  }
-
-  private static Expression layout(Primitive type) {
-    String name = "JAVA_" + stored(type).getName().toUpperCase(Locale.ROOT);
-    return Expression.field(ValueLayout.class, type.bytes() == 1 ? name : name + "_UNALIGNED");
+    return Addressing.store(address, value.cast(stored(type)));
   }
 
   private static Class<?> stored(Primitive type) {

@@ -1,6 +1,5 @@
 package dev.jera.jit.emit;
 
-import dev.jera.diagnostic.Fault;
 import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
@@ -42,7 +41,7 @@ final class StrandEmitter {
         () -> {
           method.at(check.fault().span());
           send(List.of(), check.values());
-          Expression fault = method.constant(Fault.class, check.fault());
+          Expression fault = method.constant(Object.class, check.fault());
           Expression count = Expression.of(check.values().size());
           method.raise(
               Expression.call(Intrinsics.class, "failure", fault, emitter.strand(), count));

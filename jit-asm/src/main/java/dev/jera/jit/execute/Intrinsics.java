@@ -9,6 +9,15 @@ public final class Intrinsics {
 
   private Intrinsics() {}
 
+  /** The condition is 0 or 1. */
+  public static int select(int condition, int then, int otherwise) {
+    return otherwise ^ ((then ^ otherwise) & -condition);
+  }
+
+  public static long select(int condition, long then, long otherwise) {
+    return otherwise ^ ((then ^ otherwise) & -(long) condition);
+  }
+
   public static float min(float a, float b) {
     return b < a || Float.isNaN(a) ? b : a;
   }
@@ -64,8 +73,11 @@ public final class Intrinsics {
         : truncate(value);
   }
 
-  /** The failure of a check whose values are the strand's first words. */
-  public static Failure failure(Fault fault, Strand strand, int values) {
-    return new Failure.Check(fault, strand.copyWords(values));
+  /**
+   * The failure of a check whose values are the strand's first words. Generated code cannot name a
+   * {@link Fault}, since the engine does not export it.
+   */
+  public static RuntimeException failure(Object fault, Strand strand, int values) {
+    return new Failure.Check((Fault) fault, strand.copyWords(values));
   }
 }

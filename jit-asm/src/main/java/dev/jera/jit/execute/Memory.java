@@ -1,6 +1,7 @@
 package dev.jera.jit.execute;
 
 import dev.jera.imp.Code.Access;
+import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 import java.lang.invoke.VarHandle;
@@ -13,7 +14,16 @@ public final class Memory {
   private static final VarHandle INTS = ValueLayout.JAVA_INT.varHandle();
   private static final VarHandle LONGS = ValueLayout.JAVA_LONG.varHandle();
 
+  private static final int NOWHERES = 64;
+  private static final long APART = 128;
+  private static final long NOWHERE = Arena.global().allocate(NOWHERES * APART, APART).address();
+
   private Memory() {}
+
+  /** A place for unwanted stores, seldom on the same cache line as another thread's. */
+  static long nowhere() {
+    return NOWHERE + Thread.currentThread().threadId() % NOWHERES * APART;
+  }
 
   public static int loadInt(long address) {
     return (int) INTS.getVolatile(ALL, address);

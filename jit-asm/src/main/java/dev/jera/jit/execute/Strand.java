@@ -25,6 +25,9 @@ public final class Strand {
   /** The number of this strand among those that share a kernel. */
   public final long worker;
 
+  /** The address of a word that may be written and is never read. */
+  public final long nowhere = Memory.nowhere();
+
   private final Thread caller;
   private final Cutoff cutoff;
   private long box;
