@@ -63,7 +63,7 @@ final class BranchChecker {
         type, new Binder.Restriction(Lifting.SIZE_LIFTED, "the result of a branch", span));
     return Existentials.replaceDimensions(
         type,
-        symbol -> Binder.isValueBornAfter(symbol, mark),
+        Existentials.mentioning(symbol -> Binder.isValueBornAfter(symbol, mark)),
         _ ->
             inference.unknown(
                 span, "a size that depends on which of these branches is taken", unknown));
@@ -111,7 +111,7 @@ final class BranchChecker {
                                 span, "a size in which the branches differ")));
         differing.add(meeting);
       }
-      Objects.requireNonNull(Sizes.unsolved(meeting.joined)).solution = size;
+      Objects.requireNonNull(Sizes.unsolved(meeting.joined)).solution = Sizes.resolve(size);
     }
     return joined;
   }

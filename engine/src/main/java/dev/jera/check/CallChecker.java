@@ -146,6 +146,11 @@ final class CallChecker {
                           "a size that this call of " + describe(function) + " decides",
                           unknown)));
     }
+    type =
+        Existentials.replaceDimensions(
+            type,
+            Sizes::isLarge,
+            _ -> inference.unknown(span, "a size of this result, too long to write out", unknown));
     return Inference.measured(new Term.Apply(span, function, arguments, infix, type), unknown);
   }
 

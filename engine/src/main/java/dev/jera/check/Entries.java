@@ -10,6 +10,7 @@ import dev.jera.scalar.Primitive;
 import dev.jera.syntax.Pattern;
 import dev.jera.syntax.TypeExpression;
 import dev.jera.typed.Symbol;
+import dev.jera.typed.Term;
 import dev.jera.typed.Type;
 import dev.jera.typed.TypedProgram;
 import dev.jera.util.Lists;
@@ -17,11 +18,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Checks the rules for entry points, and describes their types under the names written. */
 final class Entries {
   private final Linker linker;
+
+  /** The abstract types met so far, by name. Different ones may have the same. */
+  private final Map<String, List<Symbol>> abstractTypes = new HashMap<>();
 
   Entries(Linker linker) {
     this.linker = linker;
@@ -125,11 +130,11 @@ final class Entries {
         switch (inner) {
           case Type.Scalar scalar -> new ValueType.Scalar(scalar.primitive());
           case Type.Array array ->
-              written instanceof TypeExpression.Array it
-                  ? new ValueType.Array(
-                      it.size() == null ? "" : TypePrinter.written(it.size().span()),
-                      valueType(array.row(), it.element()))
-                  : new ValueType.Array("", valueType(array.row(), null));
+              new ValueType.Array(
+                  size(array.size()),
+                  valueType(
+                      array.row(),
+                      written instanceof TypeExpression.Array it ? it.element() : null));
           case Type.Product product -> {
             Map<String, Object> parts = fields(written);
             yield new ValueType.Product(
@@ -149,19 +154,37 @@ final class Entries {
                               one.getKey(),
                               Lists.map(one.getValue(), part -> valueType(part, null)))));
           case Type.Named named when named.symbol().kind() == Symbol.Kind.GLOBAL ->
-              valueType(linker.reveal(named), null);
+              new ValueType.Named(abstractName(named), true, valueType(linker.reveal(named), null));
           case Type.Named _, Type.Function _, Type.Exists _ ->
               throw new Rejection(
                   Kind.TYPE,
                   Span.NONE,
                   "a value of type " + TypePrinter.quote(inner) + " cannot cross an entry point");
         };
-    if (inner instanceof Type.Named) {
-      return new ValueType.Named(name != null ? name : TypePrinter.print(inner), true, structure);
+    boolean plain =
+        name == null
+            || Primitive.named(name).isPresent()
+            || (structure instanceof ValueType.Named named && named.name().equals(name));
+    return plain ? structure : new ValueType.Named(Objects.requireNonNull(name), false, structure);
+  }
+
+  /** A size as a program could write it, or nothing if the checker made it up. */
+  private static String size(Term size) {
+    return FreeSymbols.of(size).stream().anyMatch(Variables::isInvented)
+        ? ""
+        : TypePrinter.print(size);
+  }
+
+  /** The same for every use of an abstract type, whatever its sizes and however it is spelt. */
+  private String abstractName(Type.Named type) {
+    Symbol symbol = type.symbol();
+    List<Symbol> namesakes = abstractTypes.computeIfAbsent(symbol.name(), _ -> new ArrayList<>());
+    if (!namesakes.contains(symbol)) {
+      namesakes.add(symbol);
     }
-    return name == null || Primitive.named(name).isPresent()
-        ? structure
-        : new ValueType.Named(name, false, structure);
+    Term anonymous = Sizes.of(new Symbol("", Symbol.Kind.LOCAL, Span.NONE));
+    return TypePrinter.print(Types.mapSizes(type, _ -> anonymous))
+        + "'".repeat(namesakes.indexOf(symbol));
   }
 
   /** What is written for each field of a record. */

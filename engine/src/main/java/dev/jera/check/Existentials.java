@@ -8,6 +8,7 @@ import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Moves sizes into and out of existential quantifiers, as their names go out of scope. */
@@ -15,44 +16,48 @@ final class Existentials {
   private Existentials() {}
 
   /**
-   * Replaces each dimension that mentions a local symbol, wherever in the type it recurs.
+   * Replaces each dimension that is unwanted, wherever in the type it recurs.
    *
    * @param names gives the symbol that replaces a dimension
    */
-  static Type replaceDimensions(
-      Type type, Predicate<Symbol> local, java.util.function.Function<Term, Symbol> names) {
-    List<Term> dimensions = Lists.filter(Types.dimensions(type), size -> mentions(size, local));
+  static Type replaceDimensions(Type type, Predicate<Term> unwanted, Function<Term, Symbol> names) {
+    List<Term> dimensions = Lists.filter(Types.dimensions(type), unwanted);
     if (dimensions.isEmpty()) {
       return type;
     }
     // Smaller ones go first, so that ([i]t, [n - i]t) keeps its form.
     dimensions.sort(Comparator.comparingInt(Sizes::weight));
     var replacement = new Replacement();
+    var masking = new Replacement();
     for (Term dimension : dimensions) {
-      if (mentions(
-          replacement.term(dimension),
-          local.and(symbol -> !replacement.introduced.contains(symbol)))) {
-        replacement.introduced.add(names.apply(dimension));
-        replacement.replaced.add(dimension);
+      if (unwanted.test(masking.term(dimension))) {
+        replacement.add(dimension, Sizes.of(names.apply(dimension)));
+        masking.add(dimension, Sizes.constant(dimension.span(), 0));
       }
     }
     return replacement.type(type);
   }
 
-  private static boolean mentions(Term size, Predicate<Symbol> local) {
-    return FreeSymbols.of(size).stream().anyMatch(local);
+  /** The test for a size that mentions a local symbol. */
+  static Predicate<Term> mentioning(Predicate<Symbol> local) {
+    return size -> FreeSymbols.of(size).stream().anyMatch(local);
   }
 
-  /** Puts symbols in the place of whole expressions. */
+  /** Puts terms in the place of whole expressions. */
   private static final class Replacement extends Substitution {
-    final List<Term> replaced = new ArrayList<>();
-    final List<Symbol> introduced = new ArrayList<>();
+    private final List<Term> replaced = new ArrayList<>();
+    private final List<Term> replacements = new ArrayList<>();
+
+    void add(Term old, Term replacement) {
+      replaced.add(old);
+      replacements.add(replacement);
+    }
 
     @Override
     public Term term(Term term) {
       for (int i = 0; i < replaced.size(); i++) {
         if (Sizes.same(replaced.get(i), term)) {
-          return Sizes.of(introduced.get(i));
+          return replacements.get(i);
         }
       }
       return super.term(term);
@@ -90,12 +95,14 @@ final class Existentials {
     Type replaced =
         replaceDimensions(
             type,
-            local,
+            mentioning(local),
             dimension -> {
               Symbol old = Sizes.symbol(dimension);
               sizes.add(
                   new Symbol(
-                      old == null ? "k" + "'".repeat(sizes.size()) : old.name(),
+                      !(old instanceof Binder.UnknownSize)
+                          ? "k$" + "'".repeat(sizes.size())
+                          : old.name(),
                       Symbol.Kind.LOCAL,
                       dimension.span()));
               return sizes.getLast();
@@ -110,7 +117,7 @@ final class Existentials {
   }
 
   /** Removes the quantifiers outside a type's functions, putting new sizes for what they bound. */
-  static Type open(Type type, java.util.function.Function<Symbol, Term> sizes) {
+  static Type open(Type type, Function<Symbol, Term> sizes) {
     if (!Types.holds(type, Type.Exists.class::isInstance)) {
       return type;
     }
@@ -122,7 +129,7 @@ final class Existentials {
   }
 
   /** Opens the parameters of a function, which takes any size where a size-lifted type stood. */
-  static Type openParameters(Type type, java.util.function.Function<Symbol, Term> sizes) {
+  static Type openParameters(Type type, Function<Symbol, Term> sizes) {
     return Types.resolve(type) instanceof Type.Function function
         ? new Type.Function(
             function.name(),

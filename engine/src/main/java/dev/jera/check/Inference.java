@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 
 /**
  * One attempt to infer the types in one declaration: the state that its parts share.
@@ -142,7 +143,7 @@ final class Inference {
   }
 
   /** A term of a type that may be existential, with an unknown size for each that it hides. */
-  Term opened(Span span, Type type, String origin, java.util.function.Function<Type, Term> make) {
+  Term opened(Span span, Type type, String origin, Function<Type, Term> make) {
     var sizes = new ArrayList<Symbol>();
     return measured(
         make.apply(Existentials.open(type, _ -> Sizes.of(unknown(span, origin, sizes)))), sizes);

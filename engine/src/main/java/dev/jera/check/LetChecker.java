@@ -81,7 +81,7 @@ final class LetChecker {
     Type type =
         Existentials.replaceDimensions(
             new Expansion(local).type(body.type()),
-            local,
+            Existentials.mentioning(local),
             size ->
                 inference.unknown(
                     size.span(),

@@ -9,6 +9,7 @@ import dev.jera.typed.Term;
 import dev.jera.util.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -117,24 +118,29 @@ final class LoopConsumption {
       List<Boolean> consumed,
       List<Aliases> initial,
       List<Aliases> leaving) {
-    List<Memory> heirs =
-        Lists.map(
-            variables, variable -> ledger.allocate(variable.name, variable.span, Owner.MAKER));
+    List<Collection<Memory>> starts =
+        Lists.tabulate(
+            variables.size(),
+            i ->
+                consumed.get(i) || initial.get(i).memory().isEmpty()
+                    ? List.of(
+                        ledger.allocate(variables.get(i).name, variables.get(i).span, Owner.MAKER))
+                    : initial.get(i).memory());
     return Lists.tabulate(
         variables.size(),
         position -> {
           var memory = new LinkedHashSet<Memory>();
-          var pending = new ArrayDeque<>(List.of(position));
-          while (!pending.isEmpty()) {
-            int source = pending.remove();
-            if (memory.add(heirs.get(source)) && !consumed.get(source)) {
-              memory.addAll(initial.get(source).memory());
-              for (Memory next : leaving.get(source).memory()) {
-                if (variables.contains(next)) {
-                  pending.add(variables.indexOf(next));
-                } else {
-                  memory.add(next);
-                }
+          var sources = new ArrayList<>(List.of(position));
+          for (int i = 0; i < sources.size(); i++) {
+            int source = sources.get(i);
+            memory.addAll(starts.get(source));
+            for (Memory next :
+                consumed.get(source) ? List.<Memory>of() : leaving.get(source).memory()) {
+              int variable = variables.indexOf(next);
+              if (variable < 0) {
+                memory.add(next);
+              } else if (!sources.contains(variable)) {
+                sources.add(variable);
               }
             }
           }

@@ -7,6 +7,7 @@ import dev.jera.syntax.QualifiedName;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The names that are visible at some place: its own, and then those of the enclosing scope. */
@@ -57,9 +58,7 @@ record Scope(@Nullable Scope outer, Member.Structure own) {
   }
 
   private <T> T find(
-      QualifiedName name,
-      String sort,
-      java.util.function.Function<Member.Structure, Map<String, T>> namespace) {
+      QualifiedName name, String sort, Function<Member.Structure, Map<String, T>> namespace) {
     List<String> qualifiers = name.qualifiers();
     Scope start =
         qualifiers.isEmpty()

@@ -9,12 +9,13 @@ import dev.jera.typed.Type;
 import dev.jera.util.Lists;
 import java.math.BigInteger;
 import java.util.List;
+import java.util.function.BiPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** Terms in their role as sizes. */
 final class Sizes {
   /** A larger expression is not carried in types, which keeps checking linear. */
-  private static final int MOST_NODES = 200;
+  private static final int MOST_NODES = 128;
 
   private Sizes() {}
 
@@ -72,24 +73,32 @@ final class Sizes {
 
   /** Whether a term may stand in a type: it is small, binds nothing and consumes nothing. */
   static boolean isExpressible(Term term) {
-    return spend(term, MOST_NODES) >= 0;
+    return !isLarge(term) && isPlain(term);
   }
 
-  /** Orders expressions so that each comes after its parts. */
+  static boolean isLarge(Term term) {
+    return weight(term) >= MOST_NODES;
+  }
+
+  /** The number of nodes in an expression, counted only as far as a large one has. */
   static int weight(Term term) {
-    return MOST_NODES - spend(term, MOST_NODES);
+    return count(term, 0);
   }
 
-  private static int spend(Term term, int budget) {
+  private static int count(Term term, int counted) {
+    int total = counted + 1;
+    List<Term> operands = Operands.of(resolve(term));
+    for (int i = 0; i < operands.size() && total < MOST_NODES; i++) {
+      total = count(operands.get(i), total);
+    }
+    return total;
+  }
+
+  private static boolean isPlain(Term term) {
     Node node = node(term);
-    if (node == null || (term instanceof Term.Apply apply && consumes(apply))) {
-      return -1;
-    }
-    int left = budget - 1;
-    for (int i = 0; i < node.operands.size() && left >= 0; i++) {
-      left = spend(node.operands.get(i), left);
-    }
-    return left;
+    return node != null
+        && !(term instanceof Term.Apply apply && consumes(apply))
+        && node.operands.stream().allMatch(Sizes::isPlain);
   }
 
   private static boolean consumes(Term.Apply apply) {
@@ -102,7 +111,7 @@ final class Sizes {
   }
 
   /** Whether two sizes have the same outermost form, and operands that pass a test in pairs. */
-  static boolean alike(Term left, Term right, java.util.function.BiPredicate<Term, Term> test) {
+  static boolean alike(Term left, Term right, BiPredicate<Term, Term> test) {
     Node first = node(left);
     Node second = node(right);
     if (first == null || second == null) {

@@ -76,7 +76,7 @@ final class TypeResolver {
     }
 
     Term anonymous(Span span) {
-      existential.add(new Symbol("d" + "'".repeat(existential.size()), Symbol.Kind.LOCAL, span));
+      existential.add(new Symbol("d$", Symbol.Kind.LOCAL, span));
       return Sizes.of(existential.getLast());
     }
   }

@@ -56,6 +56,10 @@ final class Variables {
     return Substitution.sizes(sizes, Lists.map(sizes, _ -> size(span, origin)), type);
   }
 
+  static boolean isInvented(Symbol symbol) {
+    return symbol.name().contains("$");
+  }
+
   /** A name that no program can write. */
   private String name(String stem) {
     return stem + "$" + invented.merge(stem, 1, Integer::sum);
