@@ -5,6 +5,9 @@ import java.util.stream.Stream;
 
 /** An error or a warning about a place in a program. */
 public record Diagnostic(Kind kind, Span span, String message, List<Note> notes) {
+  /** Of a longer line, a message shows this much around the place. */
+  private static final int WIDEST_LINE = 120;
+
   /** The rule that the program breaks, or that it only draws a warning. */
   public enum Kind {
     SYNTAX,
@@ -58,6 +61,13 @@ public record Diagnostic(Kind kind, Span span, String message, List<Note> notes)
     }
     String line = span.source().lineText(span.line()).replace('\t', ' ');
     int indent = span.column() - 1;
+    if (line.length() > WIDEST_LINE) {
+      int from = Math.clamp(indent - WIDEST_LINE / 2, 0, line.length() - WIDEST_LINE);
+      int to = from + WIDEST_LINE;
+      String before = from > 0 ? "..." : "";
+      line = before + line.substring(from, to) + (to < line.length() ? "..." : "");
+      indent += before.length() - from;
+    }
     int width = Math.max(1, Math.min(span.end() - span.start(), line.length() - indent));
     out.append(span).append(": ").append(label).append(": ").append(message).append('\n');
     out.append("  ").append(line).append('\n');

@@ -5,6 +5,7 @@ import dev.jera.core.EntryPoint;
 import dev.jera.typed.TypedProgram;
 import dev.jera.util.Lists;
 import java.util.List;
+import java.util.Map;
 
 /** The entry to elaboration. */
 public final class Elaborator {
@@ -14,9 +15,11 @@ public final class Elaborator {
    * Elaborates what the entry points reach.
    *
    * @param allowUnsafe whether {@code #[unsafe]} also drops the checks that guard memory
+   * @param tuning what replaces each {@code i64} that is marked {@code #[param(name)]}, by name
    */
-  public static CoreProgram run(TypedProgram program, boolean allowUnsafe) {
-    var evaluator = new Evaluator(program.definitions(), allowUnsafe);
+  public static CoreProgram run(
+      TypedProgram program, boolean allowUnsafe, Map<String, Long> tuning) {
+    var evaluator = new Evaluator(program.definitions(), allowUnsafe, tuning);
     List<EntryPoint> entryPoints = Lists.map(program.entries(), new EntryPoints(evaluator)::define);
     return new CoreProgram(Linking.link(evaluator.specialiser.definitions()), entryPoints);
   }

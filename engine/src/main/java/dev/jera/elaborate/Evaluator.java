@@ -34,8 +34,10 @@ final class Evaluator {
   private final Indexing indexing = new Indexing(this, out);
   private final Intrinsics intrinsics = new Intrinsics(out, sizes, control, indexing);
   private final boolean allowUnsafe;
+  private final Map<String, Long> tuning;
 
-  Evaluator(List<Definition> definitions, boolean allowUnsafe) {
+  Evaluator(List<Definition> definitions, boolean allowUnsafe, Map<String, Long> tuning) {
+    this.tuning = tuning;
     this.allowUnsafe = allowUnsafe;
     definitions.forEach(globals::define);
   }
@@ -232,6 +234,14 @@ final class Evaluator {
 
   private Value attributed(Term.Attributed attributed, Environment environment) {
     Attribute attribute = attributed.attribute();
+    if (attribute.name().equals("param")
+        && attribute.arguments().size() == 1
+        && attributed.type().equals(Type.I64)) {
+      Long setting = tuning.get(attribute.arguments().getFirst().name());
+      if (setting != null) {
+        return Value.of(Atom.of(setting));
+      }
+    }
     if (attribute.name().equals("blank") || attribute.name().equals("scratch")) {
       Layout layout = Sizes.layout(attributed.type(), environment);
       if (layout.isData()

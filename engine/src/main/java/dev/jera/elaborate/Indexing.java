@@ -43,10 +43,17 @@ final class Indexing {
     };
   }
 
+  /**
+   * The new value may read an array that the target overwrites, as in a swap, and comes first to
+   * spare a copy. Otherwise it comes last, since it may need a size that the target computes.
+   */
   Value update(Term.Update update, Environment environment) {
+    boolean valueFirst =
+        update.target() instanceof Term.Update || update.value().type() instanceof Type.Scalar;
+    Value early = valueFirst ? evaluator.evaluate(update.value(), environment) : null;
     Value target = evaluator.evaluate(update.target(), environment);
-    return replace(
-        target, update.target().type(), List.of(), update.path(), environment, update.value());
+    Value value = early != null ? early : evaluator.evaluate(update.value(), environment);
+    return replace(target, update.target().type(), List.of(), update.path(), environment, value);
   }
 
   /**
@@ -60,9 +67,9 @@ final class Indexing {
       List<Subscript> taken,
       List<Selector> path,
       Environment environment,
-      Term value) {
+      Value value) {
     if (path.isEmpty()) {
-      return write(target, taken, evaluator.evaluate(value, environment));
+      return write(target, taken, value);
     }
     if (taken.stream().anyMatch(Subscript.Range.class::isInstance)) {
       return write(

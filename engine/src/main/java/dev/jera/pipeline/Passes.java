@@ -18,6 +18,7 @@ import dev.jera.lower.multicore.MulticoreHost;
 import dev.jera.optimise.Optimiser;
 import dev.jera.ownership.Ownership;
 import dev.jera.typed.TypedProgram;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Every pass, in order. {@code jera dump} knows each by the name that it has here. */
@@ -30,7 +31,7 @@ final class Passes {
     TypedProgram typed =
         runner.run("check", () -> Checker.check(root, loader::read, warnings), Checker::summary);
     return runner
-        .core("elaborate", () -> Elaborator.run(typed, request.allowUnsafe()))
+        .core("elaborate", () -> Elaborator.run(typed, request.allowUnsafe(), Map.of()))
         .then("differentiate", Stage.DIFFERENTIATED, Differentiation::run);
   }
 
