@@ -42,7 +42,8 @@ record Library(String name, Primitive width, boolean fused) {
 
   private Lambda compile() {
     var source = new Source("elementary.fut", text());
-    CoreProgram program = Elaborator.run(Checker.check(source, Importer.NONE, _ -> {}), false);
+    CoreProgram program =
+        Elaborator.run(Checker.check(source, Importer.NONE, _ -> {}), false, Map.of());
     CoreProgram straight = Optimiser.simplify(Optimiser.simplify(Straightening.run(program)));
     Definition entry = straight.definitions().getFirst();
     return new Lambda(entry.parameters(), entry.body());

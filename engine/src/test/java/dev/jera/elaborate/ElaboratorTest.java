@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jera.check.Checker;
+import dev.jera.check.Importer;
 import dev.jera.core.Atom;
 import dev.jera.core.CoreProgram;
 import dev.jera.core.Definition;
@@ -14,7 +15,6 @@ import dev.jera.core.Walker;
 import dev.jera.diagnostic.Fault;
 import dev.jera.diagnostic.Source;
 import dev.jera.util.Lists;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,13 +23,7 @@ import org.junit.jupiter.api.Test;
 /** The form of the output. What it computes is tested by the programs under {@code src/test}. */
 final class ElaboratorTest {
   private static CoreProgram elaborate(String text, boolean allowUnsafe, Map<String, Long> tuning) {
-    var typed =
-        Checker.check(
-            new Source("test", text),
-            path -> {
-              throw new IOException(path);
-            },
-            _ -> {});
+    var typed = Checker.check(new Source("test", text), Importer.NONE, _ -> {});
     CoreProgram program = Elaborator.run(typed, allowUnsafe, tuning);
     Verifier.verify(program, Stage.ELABORATED);
     return program;
