@@ -13,18 +13,18 @@ public final class CheckException extends JeraException {
     INDEX,
     DIVISION,
     SIZE,
-    ASSERTION,
-    /** An argument of a built-in function, such as a negative size. */
-    ARGUMENT
+    ASSERTION
   }
 
   private final Kind kind;
   private final Location location;
+  private final long[] values;
 
   CheckException(Failure.Check check) {
     super(check.render());
     this.kind = Kind.valueOf(check.fault().kind().name());
     this.location = Location.of(check.fault().span());
+    this.values = check.values();
     var top = new StackTraceElement("futhark", "check", location.file(), location.line());
     setStackTrace(
         Stream.concat(Stream.of(top), Arrays.stream(getStackTrace()))
@@ -33,6 +33,11 @@ public final class CheckException extends JeraException {
 
   public Kind kind() {
     return kind;
+  }
+
+  /** The indices and sizes that the message gives, in its order. */
+  public long[] values() {
+    return values.clone();
   }
 
   public Location location() {

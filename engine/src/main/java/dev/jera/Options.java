@@ -6,8 +6,10 @@ import dev.jera.runtime.Profiler;
 import dev.jera.runtime.Settings;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +33,7 @@ public final class Options {
   private @Nullable Path importRoot;
   private boolean allowUnsafe;
   private boolean profile;
+  private Map<String, Long> tuning = Map.of();
 
   private Options() {}
 
@@ -87,6 +90,13 @@ public final class Options {
     return with(copy -> copy.profile = enabled);
   }
 
+  /** Replaces each {@code i64} that the program marks with {@code #[param(name)]}. */
+  public Options tune(String name, long value) {
+    var more = new TreeMap<>(tuning);
+    more.put(name, value);
+    return with(copy -> copy.tuning = more);
+  }
+
   Optional<Duration> callTimeout() {
     return Optional.ofNullable(timeout);
   }
@@ -103,7 +113,7 @@ public final class Options {
             memoryLimit,
             device,
             profile ? Optional.of(profiler) : Optional.empty());
-    return new Request(backend.label(), settings, allowUnsafe, false);
+    return new Request(backend.label(), settings, allowUnsafe, false, tuning);
   }
 
   private static void requirePositive(boolean isPositive, String what) {
@@ -123,6 +133,7 @@ public final class Options {
     copy.importRoot = importRoot;
     copy.allowUnsafe = allowUnsafe;
     copy.profile = profile;
+    copy.tuning = tuning;
     change.accept(copy);
     return copy;
   }

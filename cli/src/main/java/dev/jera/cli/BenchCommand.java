@@ -12,6 +12,7 @@ import dev.jera.cli.testing.TestFile;
 import dev.jera.pipeline.Compiled;
 import dev.jera.pipeline.Loader;
 import dev.jera.pipeline.Pipeline;
+import dev.jera.pipeline.Request;
 import dev.jera.runtime.Alarm;
 import dev.jera.util.Lists;
 import java.io.IOException;
@@ -114,13 +115,14 @@ final class BenchCommand implements Callable<Integer> {
         && !(testCase.expectation() instanceof TestCase.Expectation.FailedCheck);
   }
 
-  private void bench(TestFile file) {
+  private void bench(TestFile file) throws IOException {
     List<TestCase> cases = Lists.filter(file.cases(), testCase -> isWanted(file, testCase));
     if (cases.isEmpty()) {
       return;
     }
-    try (Compiled program = Pipeline.compile(Loader.ofFile(file.path()), engine.request());
-        var oracle = new Oracle(file, program, engine.request())) {
+    Request tuned = file.tune(engine.request());
+    try (Compiled program = Pipeline.compile(Loader.ofFile(file.path()), tuned);
+        var oracle = new Oracle(file, program, tuned)) {
       for (TestCase testCase : cases) {
         String title =
             file.path() + (testCase.entry().equals("main") ? "" : ":" + testCase.entry());

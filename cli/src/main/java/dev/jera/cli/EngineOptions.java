@@ -7,7 +7,9 @@ import dev.jera.runtime.Profiler;
 import dev.jera.runtime.Settings;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
@@ -50,6 +52,12 @@ final class EngineOptions {
   @Option(names = "--allow-unsafe", description = "Let #[unsafe] drop bounds checks too.")
   boolean allowUnsafe;
 
+  @Option(
+      names = "--param",
+      paramLabel = "NAME=VALUE",
+      description = "Replace what is marked #[param(NAME)].")
+  Map<String, Long> tuning = new TreeMap<>();
+
   Request request() {
     return request(Optional.empty());
   }
@@ -69,7 +77,7 @@ final class EngineOptions {
             memory.isEmpty() ? Host.memoryLimit() : bytes(memory),
             device,
             profiler);
-    return new Request(backend, settings, allowUnsafe, verify);
+    return new Request(backend, settings, allowUnsafe, verify, tuning);
   }
 
   private static long bytes(String size) {

@@ -3,9 +3,7 @@ package dev.jera.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jera.cli.server.Server;
-import dev.jera.pipeline.Compiled;
 import dev.jera.pipeline.Loader;
-import dev.jera.pipeline.Pipeline;
 import dev.jera.pipeline.Profile;
 import dev.jera.pipeline.Request;
 import java.io.BufferedReader;
@@ -42,10 +40,8 @@ final class ServerCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     var profile = new Profile();
     Request request = engine.request(profiles ? Optional.of(profile) : Optional.empty());
-    try (Compiled program = Pipeline.compile(Loader.ofFile(file), request)) {
-      new Server(program, profile, console.text())
-          .serve(new BufferedReader(new InputStreamReader(console.in(), UTF_8)));
-    }
+    new Server(Loader.ofFile(file), request, profile, console.text())
+        .serve(new BufferedReader(new InputStreamReader(console.in(), UTF_8)));
     return 0;
   }
 }

@@ -157,7 +157,7 @@ class CommandsTest {
             type maybe = #none | #some point
             #[inline]
             entry first (ps: []point): maybe = if null ps then #none else #some ps[0]
-            entry bump (xs: *[]i32) = xs with [0] = 9
+            entry bump (xs: *[]i32) = xs with [0] = i32.i64 (#[param(a)] 5)
             """);
     String data = file("in put", "[1, 2] 7");
     String stored = directory.resolve("out").toString();
@@ -185,6 +185,7 @@ class CommandsTest {
         index r ps 1 >
         construct n maybe some r >
         unzip ps us vs >
+        set_tuning_param a 9 >
         call bump zs xs > runtime
         shape xs > FAILURE
         rename zs ys > FAILURE
@@ -193,8 +194,8 @@ class CommandsTest {
         type ys > []i32
         store %2$s us ys >
         restore %2$s a []i32 > FAILURE
-        tuning_params bump >
-        set_tuning_param a 1 > FAILURE
+        tuning_params bump > a user
+        tuning_param_class b > FAILURE
         pause_profiling >
         unpause_profiling >
         clear >

@@ -18,7 +18,6 @@ import dev.jera.lower.multicore.MulticoreHost;
 import dev.jera.optimise.Optimiser;
 import dev.jera.ownership.Ownership;
 import dev.jera.typed.TypedProgram;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** Every pass, in order. {@code jera dump} knows each by the name that it has here. */
@@ -31,7 +30,7 @@ final class Passes {
     TypedProgram typed =
         runner.run("check", () -> Checker.check(root, loader::read, warnings), Checker::summary);
     return runner
-        .core("elaborate", () -> Elaborator.run(typed, request.allowUnsafe(), Map.of()))
+        .core("elaborate", () -> Elaborator.run(typed, request.allowUnsafe(), request.tuning()))
         .then("differentiate", Stage.DIFFERENTIATED, Differentiation::run);
   }
 

@@ -1,16 +1,35 @@
 package dev.jera.pipeline;
 
 import dev.jera.runtime.Settings;
+import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * How to compile a program and run it.
  *
  * @param allowUnsafe whether {@code #[unsafe]} may drop the checks that guard memory
  * @param verify whether the core IR is verified after each pass
+ * @param tuning what replaces each number that is marked {@code #[param(name)]}, by name
  */
-public record Request(String backend, Settings settings, boolean allowUnsafe, boolean verify) {
+public record Request(
+    String backend,
+    Settings settings,
+    boolean allowUnsafe,
+    boolean verify,
+    Map<String, Long> tuning) {
   public static final String INTERPRETER = "interpreter";
   public static final String MULTICORE = "multicore";
+
+  public Request(String backend, Settings settings, boolean allowUnsafe, boolean verify) {
+    this(backend, settings, allowUnsafe, verify, Map.of());
+  }
+
+  /** The same request with more tuning parameters, which replace those of the same names. */
+  public Request tuned(Map<String, Long> more) {
+    var all = new TreeMap<>(tuning);
+    all.putAll(more);
+    return new Request(backend, settings, allowUnsafe, verify, all);
+  }
 
   public boolean isInterpreted() {
     return backend.equals(INTERPRETER);

@@ -13,7 +13,10 @@ import dev.jera.core.EntryPoint;
 import dev.jera.core.ValueType;
 import dev.jera.core.ValueType.Leaf;
 import dev.jera.pipeline.Compiled;
+import dev.jera.pipeline.Loader;
+import dev.jera.pipeline.Pipeline;
 import dev.jera.pipeline.Profile;
+import dev.jera.pipeline.Request;
 import dev.jera.runtime.Value;
 import dev.jera.util.Lists;
 import java.io.BufferedReader;
@@ -31,18 +34,22 @@ import java.util.Map;
 
 /** Answers commands until its input ends. */
 public final class Server {
-  private final Compiled program;
+  private final Loader loader;
   private final Profile profile;
   private final PrintStream out;
   private final Catalogue catalogue;
   private final Variables variables;
+  private Request request;
+  private Compiled program;
 
-  public Server(Compiled program, Profile profile, PrintStream out) {
-    this.program = program;
+  public Server(Loader loader, Request request, Profile profile, PrintStream out) {
+    this.loader = loader;
+    this.request = request;
+    this.program = Pipeline.compile(loader, request);
     this.profile = profile;
     this.out = out;
     this.catalogue = new Catalogue(program.entryPoints());
-    this.variables = new Variables(program.executable());
+    this.variables = new Variables(() -> program.executable());
   }
 
   public void serve(BufferedReader commands) throws IOException {
@@ -60,7 +67,18 @@ public final class Server {
         }
         out.println("%%% OK");
       }
+    } finally {
+      program.close();
     }
+  }
+
+  /** Tuning parameters are constants in the code, so the program is compiled again. */
+  private void tune(String name, Words words) {
+    Request tuned = request.tuned(Map.of(name, words.numbers(1).getFirst()));
+    Compiled old = program;
+    program = Pipeline.compile(loader, tuned);
+    request = tuned;
+    old.close();
   }
 
   private void execute(String command, Words words, Arena arena) throws IOException {
@@ -74,9 +92,7 @@ public final class Server {
       case "clear" -> profile.clear();
       case "pause_profiling" -> profile.pause(true);
       case "unpause_profiling" -> profile.pause(false);
-      case "set_tuning_param", "tuning_param_class" ->
-          throw new BadInput("there is no tuning parameter " + words.next() + "; Jera has none");
-      case "tuning_params" -> entry(words.last());
+      case "set_tuning_param" -> tune(words.next(), words);
       case "new_array" -> structures.newArray();
       case "set" -> structures.set();
       case "index" -> structures.index();
@@ -122,6 +138,17 @@ public final class Server {
                   Lists.concat(
                       List.of(variant.name()),
                       Lists.map(variant.payload(), type -> "- " + Catalogue.name(type))));
+      case "tuning_params" -> {
+        entry(words.last());
+        yield Lists.map(request.tuning().keySet(), name -> name + " user");
+      }
+      case "tuning_param_class" -> {
+        String name = words.last();
+        if (!request.tuning().containsKey(name)) {
+          throw new BadInput("no tuning parameter " + name + " has been set");
+        }
+        yield List.of("user");
+      }
       case "report" -> List.of(report());
       default -> throw new BadInput("there is no command " + command);
     };

@@ -16,13 +16,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 
 /** The server's variables. A consumed one keeps its name until it is freed. */
 final class Variables implements AutoCloseable {
-  private final Executable executable;
+  private final Supplier<Executable> executable;
   private final Map<String, Optional<Typed<Value>>> values = new TreeMap<>();
 
-  Variables(Executable executable) {
+  Variables(Supplier<Executable> executable) {
     this.executable = executable;
   }
 
@@ -73,7 +74,8 @@ final class Variables implements AutoCloseable {
     requireFresh(names);
     var leaves = new ArrayList<Value>();
     try {
-      Lists.flatMap(contents, Typed::leaves).forEach(leaf -> leaves.add(leaf.upload(executable)));
+      Lists.flatMap(contents, Typed::leaves)
+          .forEach(leaf -> leaves.add(leaf.upload(executable.get())));
     } catch (Failure failure) {
       Value.close(leaves, List.of());
       throw failure;

@@ -4,6 +4,7 @@ import dev.jera.cli.data.Data;
 import dev.jera.cli.data.DataReader;
 import dev.jera.cli.data.Input;
 import dev.jera.pipeline.Compiled;
+import dev.jera.pipeline.Request;
 import java.io.IOException;
 import java.lang.foreign.Arena;
 import java.nio.file.FileVisitOption;
@@ -12,6 +13,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -50,6 +54,22 @@ public record TestFile(
   /** The tags that leave a file or a case out on a back end. */
   public static List<String> excludedOn(String backend) {
     return List.of("disable", "no_" + backend);
+  }
+
+  /**
+   * A request with the parameters from {@code FILE.fut.tuning} too, where it has none of its own.
+   */
+  public Request tune(Request request) throws IOException {
+    Path file = Path.of(path + ".tuning");
+    var tuning = new TreeMap<String, Long>();
+    for (String line : Files.exists(file) ? Files.readAllLines(file) : List.<String>of()) {
+      Matcher setting =
+          Pattern.compile("\\uFEFF?\\s*(\\S+?)\\s*=\\s*(-?\\d{1,18})\\s*").matcher(line);
+      if (setting.matches() && !request.tuning().containsKey(setting.group(1))) {
+        tuning.put(setting.group(1), Long.parseLong(setting.group(2)));
+      }
+    }
+    return request.tuned(tuning);
   }
 
   /** The values of a case, from its own text, a file, or a script that calls the program. */

@@ -78,8 +78,9 @@ public record Tester(
     if (depth == Depth.CHECK) {
       return missingWarning(file, Pipeline.check(Loader.ofFile(file.path()), request));
     }
-    try (Compiled program = Pipeline.compile(Loader.ofFile(file.path()), request);
-        var oracle = new Oracle(file, program, request)) {
+    Request tuned = file.tune(request);
+    try (Compiled program = Pipeline.compile(Loader.ofFile(file.path()), tuned);
+        var oracle = new Oracle(file, program, tuned)) {
       Optional<String> fault = missingWarning(file, program.warnings());
       for (TestCase testCase : file.cases()) {
         if (fault.isEmpty() && isWanted(testCase)) {
