@@ -15,12 +15,14 @@ import dev.jera.core.Level;
 import dev.jera.core.Origin;
 import dev.jera.core.Sink;
 import dev.jera.core.Statement;
+import dev.jera.core.Subscript;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
 import dev.jera.core.Work;
 import dev.jera.util.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -30,6 +32,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Writes a map whose outputs are collected or summed, turning each sum of mapped arrays into a map
@@ -73,7 +76,7 @@ final class Interchange {
     int rank = 0;
     for (Output output : Lists.filter(outputs, Output::isSummed)) {
       terms.add(untransposed(output.value()));
-      rank = Math.max(rank, output.row().rank());
+      rank = Math.max(rank, rank(output.row()));
     }
     var moves = new ArrayList<Move>();
     for (Statement statement : statements) {
@@ -127,21 +130,40 @@ final class Interchange {
     }
     var terms = new ArrayList<Variable>();
     var rows = new ArrayList<Atom>();
+    var collected = new HashMap<List<? extends Atom>, Variable>();
     Lists.pairwise(
         map.sinks(),
         map.bySink(statement.results()),
         (sink, own) -> {
-          if (sink instanceof Sink.Collect collect
-              && wanted.contains(own.getFirst())
-              && isRegular(own.getFirst())) {
-            terms.add(own.getFirst());
-            rows.add(collect.value());
+          if (sink instanceof Sink.Collect collect && isRegular(own.getFirst())) {
+            if (wanted.contains(own.getFirst())) {
+              terms.add(own.getFirst());
+              rows.add(collect.value());
+            } else if (rank(own.getFirst().type()) < rank) {
+              collected.put(collect.operands(), own.getFirst());
+            }
           }
         });
     if (terms.isEmpty()) {
       return Optional.empty();
     }
-    var inner = new Body(slice(map.statements(), rows, _ -> true), rows);
+    Axis along = map.axes().getFirst();
+    List<Statement> needed = slice(map.statements(), rows, _ -> true);
+    if (!needed.stream().allMatch(Interchange::isCheap)) {
+      // What the map collects anyway is read rather than computed again.
+      List<Subscript> here = Subscript.at(List.of(along.index()));
+      UnaryOperator<Statement> reading =
+          one ->
+              collected.containsKey(one.results())
+                  ? new Statement(one.results(), new Index(collected.get(one.results()), here))
+                  : one;
+      needed = slice(Lists.map(needed, reading), rows, _ -> true);
+    }
+    return move(statement, along, terms, new Body(needed, rows), rank);
+  }
+
+  private Optional<Move> move(
+      Statement statement, Axis along, List<Variable> terms, Body inner, int rank) {
     List<Variable> needs = List.copyOf(FreeVariables.in(walker -> walker.body(inner)));
     List<Statement> earlier = statements.subList(0, statements.indexOf(statement));
     List<Statement> repeated = slice(earlier, needs, Interchange::isCheap);
@@ -151,9 +173,14 @@ final class Interchange {
     var whole = new Body(repeated, List.copyOf(needs));
     List<Variable> kept =
         Lists.filter(FreeVariables.in(walker -> walker.body(whole)), definitions::containsKey);
-    return kept.stream().allMatch(one -> one.type().rank() < rank && isRegular(one))
-        ? Optional.of(new Move(map.axes().getFirst(), terms, inner, repeated, kept))
+    return kept.stream().allMatch(one -> rank(one.type()) < rank && isRegular(one))
+        ? Optional.of(new Move(along, terms, inner, repeated, kept))
         : Optional.empty();
+  }
+
+  /** Dimensions of size 1 do not count. */
+  private static int rank(Type type) {
+    return type.rank() - Collections.frequency(type.shape(), Atom.of(1));
   }
 
   private boolean isRegular(Variable array) {
