@@ -1,0 +1,4 @@
+-- ==
+-- error: cannot take or give functions
+
+entry at_zero (f: f32 -> f32) = f 0

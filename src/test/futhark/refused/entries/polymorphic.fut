@@ -1,0 +1,4 @@
+-- ==
+-- error: `swap` cannot be polymorphic
+
+entry swap (x, y) = (y, x)

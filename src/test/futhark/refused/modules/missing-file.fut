@@ -1,0 +1,4 @@
+-- ==
+-- error: there is no file `absent.fut`
+
+import "absent"

@@ -1,0 +1,4 @@
+-- ==
+-- error: unknown name `lenght`
+
+def main (xs: []i32) = lenght xs

@@ -1,0 +1,4 @@
+-- ==
+-- error: duplicate parameter `x`
+
+def area (x: f32, y: f32) (x: f32) = x * y

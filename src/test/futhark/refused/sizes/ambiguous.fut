@@ -1,0 +1,4 @@
+-- ==
+-- error: nothing decides the size parameter `n` of `sum`
+
+def main = i32.sum (rep 1)

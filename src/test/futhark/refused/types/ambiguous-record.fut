@@ -1,0 +1,4 @@
+-- ==
+-- error: this record may have more fields
+
+def norm point = f32.abs point.x
