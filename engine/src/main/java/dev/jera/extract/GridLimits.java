@@ -1,6 +1,7 @@
 package dev.jera.extract;
 
 import dev.jera.core.Atom;
+import dev.jera.core.Axis;
 import dev.jera.core.Expression.Accumulate;
 import dev.jera.core.Expression.Call;
 import dev.jera.core.Expression.Contribute;
@@ -12,6 +13,7 @@ import dev.jera.core.Expression.Parallel;
 import dev.jera.core.Expression.Transpose;
 import dev.jera.core.Expression.Update;
 import dev.jera.core.FreeVariables;
+import dev.jera.core.Sink;
 import dev.jera.core.Statement;
 import dev.jera.core.Subscript;
 import dev.jera.core.Type;
@@ -23,6 +25,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
 
 /** What a GPU's threads and thread blocks can do with the points of a nest, and do well. */
@@ -53,6 +56,7 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
                     statement.expression() instanceof Loop
                         && !Nests.inner(nest, List.of(statement)).isEmpty());
     return Nests.isMap(nest)
+        && !isMostlySerial()
         && (steps.size() > 1 || repeats)
         && steps.stream().allMatch(step -> Collections.disjoint(step.sizes(), variant))
         && (repeats || steps.stream().allMatch(step -> Nests.inner(step).isEmpty()))
@@ -92,34 +96,75 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
   /**
    * Whether a thread to each outer point would use memory badly, however many there are:
    * neighbouring threads would each walk a row of their own, or keep a large array that is costly
-   * to compute.
+   * to compute, or miss the sharing in a product.
    */
   boolean needsInnerThreads() {
-    Variable outermost = nest.axes().getLast().index();
-    var rows = new HashSet<Variable>();
-    for (Statement statement : nest.statements()) {
-      if (statement.expression() instanceof Index index
-          && FreeVariables.of(statement).contains(outermost)
-          && statement.result().isArray()
-          && !variant.contains(index.array())) {
-        rows.add(statement.result());
-      }
-    }
-    return Nests.inner(nest).stream()
-        .anyMatch(
-            step ->
-                (Nests.isMap(step) && !Nests.inner(step).isEmpty())
-                    || any(
-                        step,
-                        statement ->
-                            walksRow(statement, rows, outermost, step.axes().getLast().index())));
+    List<Parallel> steps = Nests.inner(nest);
+    return steps.stream()
+            .anyMatch(step -> (collects(step) && !Nests.inner(step).isEmpty()) || isProduct(step))
+        || (!isMostlySerial() && steps.stream().anyMatch(this::walksRow));
   }
 
-  private static boolean walksRow(
-      Statement statement, Set<Variable> rows, Variable outer, Variable inner) {
-    return statement.expression() instanceof Index(Variable array, List<Subscript> subscripts)
-        && subscripts.getLast().equals(new Subscript.At(inner))
-        && (rows.contains(array) || subscripts.contains(new Subscript.At(outer)));
+  /**
+   * Whether a point fills an array element by element, which one thread of a block would do alone.
+   */
+  boolean isMostlySerial() {
+    return nest.statements().stream()
+        .anyMatch(
+            statement ->
+                statement.expression() instanceof Loop loop
+                    && loop.parameters().stream().anyMatch(Variable::isArray)
+                    && Nests.inner(nest, List.of(statement)).isEmpty());
+  }
+
+  private static boolean collects(Parallel step) {
+    return step.sinks().stream().anyMatch(Sink.Collect.class::isInstance);
+  }
+
+  private boolean walksRow(Parallel step) {
+    Variable neighbour = nest.axes().getLast().index();
+    var along = new Subscript.At(step.axes().getLast().index());
+    return reads(
+        step, read -> read.subscripts().getLast().equals(along) && axes(read).contains(neighbour));
+  }
+
+  /** Whether a step reads something that the last two axes each share along the other. */
+  private boolean isProduct(Parallel step) {
+    List<Variable> outer = Lists.map(nest.axes(), Axis::index).reversed();
+    BiPredicate<Variable, Variable> shares =
+        (own, other) ->
+            reads(
+                step,
+                read -> {
+                  Set<Variable> axes = axes(read);
+                  return axes.contains(step.axes().getLast().index())
+                      && axes.contains(own)
+                      && !axes.contains(other);
+                });
+    return outer.size() > 1
+        && step.sinks().stream().allMatch(Sink.Reduce.class::isInstance)
+        && shares.test(outer.get(0), outer.get(1))
+        && shares.test(outer.get(1), outer.get(0));
+  }
+
+  /** The variables that directly subscript a read, or the outer array whose row it reads. */
+  private Set<Variable> axes(Index read) {
+    var axes = new HashSet<>(FreeVariables.in(walker -> walker.expression(read)));
+    for (Statement statement : nest.statements()) {
+      if (statement.expression() instanceof Index row && statement.result() == read.array()) {
+        axes.addAll(axes(row));
+      }
+    }
+    return axes;
+  }
+
+  private boolean reads(Parallel step, Predicate<Index> test) {
+    return any(
+        step,
+        statement ->
+            statement.expression() instanceof Index read
+                && !statement.result().isArray()
+                && test.test(read));
   }
 
   private boolean isIrregular(Atom value) {

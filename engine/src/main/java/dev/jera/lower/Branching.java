@@ -1,5 +1,6 @@
 package dev.jera.lower;
 
+import dev.jera.core.Atom;
 import dev.jera.core.Body;
 import dev.jera.core.Expression.If;
 import dev.jera.core.Variable;
@@ -43,8 +44,22 @@ final class Branching {
   }
 
   private List<Value> side(Body body, List<Code> code) {
-    code.addAll(lowering.code().block(() -> lowering.body(body)));
-    return lowering.values(body.results());
+    var values = new ArrayList<Value>();
+    code.addAll(
+        lowering
+            .code()
+            .block(
+                () -> values.addAll(Lists.zip(body.results(), lowering.body(body), this::usual))));
+    return values;
+  }
+
+  /** One version's choice of layout would otherwise hide the strides of all from later kernels. */
+  private Value usual(Atom result, Value value) {
+    return value instanceof View view
+            && !lowering.isInKernel()
+            && lowering.origins().isFresh(result)
+        ? lowering.rowMajor(view)
+        : value;
   }
 
   private View join(Variable result, View a, View b) {

@@ -31,7 +31,8 @@ import java.util.function.UnaryOperator;
  * assigned at its ends.
  */
 final class Evaluator {
-  private static final int MOST_COPIES = 128;
+  private static final int MOST_COPIES = 64;
+  private static final int FEW_COPIES = 32;
 
   /** The steps that a loop may unroll into where that may turn a private array into registers. */
   private static final int PRIVATE_BUDGET = 6000;
@@ -351,7 +352,8 @@ final class Evaluator {
                     first, step -> step instanceof Step.Repeat || step instanceof Step.Wait)
                 ? 0
                 : hot ? HOT_BUDGET : COLD_BUDGET;
-    if (trips == 1 || (size - sizeBefore) * trips <= budget) {
+    boolean few = trips <= FEW_COPIES || budget == PRIVATE_BUDGET;
+    if (trips == 1 || (few && (size - sizeBefore) * trips <= budget)) {
       iterate(loop, from, 1, trips);
       return true;
     }
