@@ -124,6 +124,17 @@ public final class MethodBuilder<T> {
     listing.place(loop.end);
   }
 
+  /** Runs the body, and again for as long as the condition then holds. */
+  public void repeat(Runnable body, Expression again) {
+    var start = new Label();
+    listing.place(start);
+    scoped(
+        () -> {
+          body.run();
+          listing.jumpIf(true, again, start);
+        });
+  }
+
   public void repeatWhile(Expression condition, Runnable body) {
     loop(
         loop -> {

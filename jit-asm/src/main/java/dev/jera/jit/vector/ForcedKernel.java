@@ -17,6 +17,7 @@ final class ForcedKernel implements BoxCode {
   @Override
   public void run(Strand strand, long[] arguments, long[] box) {
     if (!waited && Trial.points(box) >= LARGE) {
+
       await();
     }
     vector.driver().run(strand, arguments, box);

@@ -20,6 +20,9 @@ final class TieredKernel implements BoxCode {
   private static final long FIRST_TRIAL_NANOS = 10_000_000;
   private static final int BACKOFF = 4;
 
+  /** The vector version's driver is scalar code that warms up by running, so it gets this long. */
+  private static final long PRACTICE_NANOS = 200_000_000;
+
   /** Boxes quicker than this are timed only now and then. */
   private static final long SHORT_NANOS = 5_000;
 
@@ -33,6 +36,7 @@ final class TieredKernel implements BoxCode {
   private volatile @Nullable VectorKernel vector;
   private volatile @Nullable Trial trial;
   private long heat;
+  private long practice;
   private long nextTrial = FIRST_TRIAL_NANOS;
   private long interval = FIRST_TRIAL_NANOS;
   private int untimed;
@@ -64,6 +68,7 @@ final class TieredKernel implements BoxCode {
     }
     heat += nanos;
     if (heat >= nextTrial && !busy.getAndSet(true)) {
+
       Warmer.submit(this);
     }
   }
@@ -98,13 +103,19 @@ final class TieredKernel implements BoxCode {
   private void race(Trial running, BoxCode rival, Strand strand, long[] arguments, long[] box) {
     boolean isVector = running.nextIsVector();
 
-    double nanos = (double) Math.max(1, time(isVector ? rival : scalar, strand, arguments, box));
+    long nanos = Math.max(1, time(isVector ? rival : scalar, strand, arguments, box));
+    practice += isVector ? nanos : 0;
     running
-        .record(isVector, nanos / Trial.points(box))
+        .record(isVector, (double) nanos / Trial.points(box))
         .ifPresent(
             gain -> {
               log("gains " + Math.round(100 * gain) / 100.0);
-              current = Trial.favoursVector(gain) ? rival : scalar;
+              boolean wins = Trial.favoursVector(gain);
+              current = wins ? rival : scalar;
+              if (!wins && practice < PRACTICE_NANOS) {
+                trial = new Trial();
+                return;
+              }
               interval *= BACKOFF;
               nextTrial = heat + interval;
               trial = null;

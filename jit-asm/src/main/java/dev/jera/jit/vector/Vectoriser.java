@@ -9,20 +9,17 @@ import dev.jera.jit.vector.reshape.Carry;
 import dev.jera.runtime.Settings.Vectors;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Supplier;
 
 /** The way in: compiles a kernel with as much vector code as the settings allow. */
 public final class Vectoriser {
-  private static final String MODULE = "jdk.incubator.vector";
-  private static final AtomicBoolean WARNED = new AtomicBoolean();
 
   private Vectoriser() {}
 
   /** Only a kernel with a float reduction is planned before it has shown that it is worth it. */
   public static BoxCode compile(KernelSource kernel, Vectors vectors) {
     List<Code> body = kernel.launch().body();
-    if (vectors == Vectors.ALWAYS && isAvailable()) {
+    if (vectors == Vectors.ALWAYS) {
       var plan = new Plan(body, true);
       return plan.isEmpty() ? kernel.scalar() : new ForcedKernel(VectorKernel.build(kernel, plan));
     }
@@ -36,7 +33,7 @@ public final class Vectoriser {
     Supplier<Optional<VectorKernel>> vector =
         () ->
             Optional.of(early.orElseGet(() -> new Plan(body, false)))
-                .filter(plan -> !plan.isEmpty() && isAvailable())
+                .filter(plan -> !plan.isEmpty())
                 .map(plan -> VectorKernel.build(kernel, plan));
     return vectors == Vectors.WHEN_WARM
         ? new TieredKernel(kernel.launch().kernel().name(), scalar, vector)
@@ -47,17 +44,5 @@ public final class Vectoriser {
   public static List<String> describe(Code.Launch launch) {
     List<String> lines = new Plan(launch.body(), false).report();
     return lines.isEmpty() ? List.of("scalar, since no loop has independent iterations") : lines;
-  }
-
-  private static boolean isAvailable() {
-    Optional<Module> module = ModuleLayer.boot().findModule(MODULE);
-    module.ifPresent(Vectoriser.class.getModule()::addReads);
-    if (module.isEmpty() && !WARNED.getAndSet(true)) {
-      System.getLogger("dev.jera")
-          .log(
-              System.Logger.Level.WARNING,
-              "Jera runs without SIMD: start Java with --add-modules " + MODULE);
-    }
-    return module.isPresent();
   }
 }

@@ -87,12 +87,22 @@ public final class Census {
    */
   public int lanes(int vectorBytes, boolean folds) {
     int bytes = element().bytes();
-    int instructions = 0;
-    for (Map.Entry<Primitive, Integer> entry : size.entrySet()) {
-      instructions += entry.getValue() * Math.max(1, entry.getKey().bytes() / bytes);
-    }
+    int instructions = instructions();
     int copies =
         instructions > SMALL ? 1 : hasLoops ? 2 : !folds ? 1 : instructions <= TINY ? 4 : 1;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
+  }
+
+  /** Whether the code is so short that a second copy costs nothing to speak of. */
+  public boolean isLight() {
+    return !hasLoops && instructions() <= TINY;
+  }
+
+  /** For one register of the commonest element. */
+  private int instructions() {
+    int bytes = element().bytes();
+    return size.entrySet().stream()
+        .mapToInt(entry -> entry.getValue() * Math.max(1, entry.getKey().bytes() / bytes))
+        .sum();
   }
 }

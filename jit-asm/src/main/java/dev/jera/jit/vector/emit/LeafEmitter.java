@@ -26,6 +26,7 @@ import dev.jera.jit.vector.machine.Instruction.Pattern;
 import dev.jera.jit.vector.machine.Instruction.Permute;
 import dev.jera.jit.vector.machine.Instruction.Repeat;
 import dev.jera.jit.vector.machine.Instruction.Scalar;
+import dev.jera.jit.vector.machine.Instruction.Seed;
 import dev.jera.jit.vector.machine.Instruction.Shift;
 import dev.jera.jit.vector.machine.Instruction.Store;
 import dev.jera.jit.vector.machine.Instruction.Summarise;
@@ -41,14 +42,16 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Writes a leaf's method. C2 will have no profile of it, and then takes a jump on equality to be
- * unlikely, so that is how loops are left.
+ * Writes a leaf's method. C2 will have no profile of it, and then takes a backward jump to be
+ * likely, so loops are tested at the bottom.
  */
 final class LeafEmitter {
   /** More bits than any address has. Masking with it lets C2 drop the segment's bounds check. */
   private static final long ADDRESS_BITS = (1L << 62) - 1;
 
   private static final int TURNS_BETWEEN_POLLS = 1 << 16;
+
+  private static final long[] ZEROS = new long[32];
 
   private final Linkage linkage;
   private final MethodBuilder<LeafCode> method;
@@ -57,11 +60,17 @@ final class LeafEmitter {
   private final Footprint footprint;
   private final Map<Object, Variable> variables = new HashMap<>();
 
+  /** A step that C2 cannot see through, or it would copy an outer loop to count it in ints. */
+  private final Variable one;
+
+  private int zeros;
+
   private LeafEmitter(Linkage linkage, Leaf leaf, Primer primer) {
     this.linkage = linkage;
     this.method = linkage.assembly().method(leaf.name(), LeafCode.class);
     this.calls = new VectorCalls(method);
     this.primer = primer;
+    this.one = method.let(opaqueZero().plus(of(1L)));
     this.footprint = new Footprint(leaf.body());
   }
 
@@ -104,7 +113,7 @@ final class LeafEmitter {
       case Scalar scalar -> scalar(scalar.code());
       case If branch ->
           method.branch(
-              term(branch.condition()),
+              branch.rarelyFails() ? usually(term(branch.condition())) : term(branch.condition()),
               () -> block(branch.then()),
               () -> block(branch.otherwise()));
       case For loop -> count(loop);
@@ -127,6 +136,10 @@ final class LeafEmitter {
           calls.shift(shift.opcode(), shape, read(shift.operand()), term(shift.count()));
       case Permute permute -> calls.permute(shape, read(permute.operand()), permute.sources());
       case Broadcast broadcast -> calls.broadcast(shape, term(broadcast.value()));
+      case Seed(Register _, Term value) -> {
+        Expression bits = Scalars.toWord(value.type(), term(value)).xor(opaqueZero());
+        yield calls.broadcast(shape, Scalars.fromBits(value.type(), bits));
+      }
       case Pattern pattern -> calls.pattern(shape, pattern.lanes());
       case Load load -> calls.load(shape, address(load.pointer(), load.index(), load.bytes()));
     };
@@ -147,50 +160,66 @@ final class LeafEmitter {
     }
   }
 
-  /**
-   * An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes.
-   */
   private void count(For loop) {
     Variable next = method.let(term(loop.from()));
     Variable end = method.let(term(loop.to()));
-    method.when(
-        next.lessThan(end),
-        () ->
-            method.loop(
-                polled -> {
-                  Expression left = end.minus(next).minus(of(1L));
-                  Variable last = method.let(left.cast(int.class).and(of(TURNS_BETWEEN_POLLS - 1)));
-                  Variable turn = method.let(of(0));
-                  method.loop(
-                      turns -> {
-                        method.set(variable(loop.index()), next.plus(turn.cast(long.class)));
-                        block(loop.body());
-                        method.set(turn, turn.plus(of(1)));
-                        turns.breakIf(turn.equalTo(last.plus(of(1))));
-                      });
-                  method.set(next, next.plus(last.cast(long.class)).plus(of(1L)));
-                  polled.breakIf(next.equalTo(end));
-                  poll();
-                }));
+    Runnable turn =
+        () -> {
+          if (new Footprint(loop.body()).hasLoops()) {
+            method.set(variable(loop.index()), next);
+            block(loop.body());
+            method.set(next, next.plus(one));
+          } else {
+            strip(loop, next, end);
+          }
+          poll();
+        };
+    method.when(next.lessThan(end), () -> method.repeat(turn, next.lessThan(end)));
+  }
+
+  /**
+   * An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes.
+   */
+  private void strip(For loop, Variable next, Variable end) {
+    Expression left = end.minus(next).minus(of(1L));
+    Variable turns = method.let(left.cast(int.class).and(of(TURNS_BETWEEN_POLLS - 1)).plus(of(1)));
+    Variable turn = method.let(of(0));
+    method.repeat(
+        () -> {
+          method.set(variable(loop.index()), next.plus(turn.cast(long.class)));
+          block(loop.body());
+          method.set(turn, turn.plus(of(1)));
+        },
+        turn.lessThan(turns));
+    method.set(next, next.plus(turns.cast(long.class)));
   }
 
   private void repeat(Repeat loop) {
     method.loop(
         polled -> {
           Variable turn = method.let(of(0));
-          method.loop(
-              turns -> {
+          method.repeat(
+              () -> {
                 block(loop.body());
                 polled.breakIf(term(loop.again()).not());
                 method.set(turn, turn.plus(of(1)));
-                turns.breakIf(turn.equalTo(of(TURNS_BETWEEN_POLLS)));
-              });
+              },
+              turn.lessThan(of(TURNS_BETWEEN_POLLS)));
           poll();
         });
   }
 
+  /** Unlike any other, as far as C2 can tell. */
+  private Expression opaqueZero() {
+    return method.constant(long[].class, ZEROS).element(of(zeros++ % ZEROS.length));
+  }
+
   private void poll() {
-    method.run(strand().invoke("poll"));
+    method.run(Expression.call(Hints.class, "poll", strand()));
+  }
+
+  private static Expression usually(Expression condition) {
+    return Expression.call(Hints.class, "usually", condition).equalTo(of(Hints.YES));
   }
 
   private Expression term(Term term) {

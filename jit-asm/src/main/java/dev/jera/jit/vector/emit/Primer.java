@@ -12,6 +12,7 @@ import dev.jera.jit.vector.machine.Instruction.Definition;
 import dev.jera.jit.vector.machine.Instruction.Load;
 import dev.jera.jit.vector.machine.Instruction.Pattern;
 import dev.jera.jit.vector.machine.Instruction.Permute;
+import dev.jera.jit.vector.machine.Instruction.Seed;
 import dev.jera.jit.vector.machine.Instruction.Shift;
 import dev.jera.jit.vector.machine.Instruction.Summary;
 import dev.jera.jit.vector.machine.Shape;
@@ -20,7 +21,6 @@ import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.lang.ref.Reference;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
@@ -36,7 +36,9 @@ final class Primer {
   private static final int WIDEST_VECTOR = 64;
 
   /** The JDK's scalar accessors are inlined only once they have a profile of their own. */
-  private static final int SCALAR_ROUNDS = 6000;
+  private static final int SCALAR_ROUNDS = 500;
+
+  private static final MemorySegment MEMORY = Arena.ofAuto().allocate(WIDEST_VECTOR, WIDEST_VECTOR);
 
   private final Assembly assembly;
   private final MethodBuilder<LongConsumer> method;
@@ -69,7 +71,7 @@ final class Primer {
           once(
               List.of(Permute.class, shape),
               () -> calls.permute(shape, zero(shape), permute.sources()));
-      case Broadcast _, Pattern _ -> once(List.of(shape), () -> zero(shape));
+      case Broadcast _, Seed _, Pattern _ -> once(List.of(shape), () -> zero(shape));
       case Load _ -> once(List.of(Load.class, shape), () -> calls.load(shape, method.parameter(0)));
     }
   }
@@ -86,20 +88,20 @@ final class Primer {
     accessed.add(type);
   }
 
-  void run() {
-    MemorySegment memory = Arena.ofAuto().allocate(WIDEST_VECTOR, WIDEST_VECTOR);
-    method.load().accept(memory.address());
-    if (!accessed.isEmpty()) {
-      MethodBuilder<LongConsumer> scalars = assembly.method("primer", LongConsumer.class);
-      Expression address = scalars.parameter(0);
-      accessed.forEach(
-          type -> scalars.run(Scalars.store(type, address, Scalars.load(type, address))));
-      LongConsumer access = scalars.load();
+  /** Links everything, and gives what is to be repeated until the leaf is compiled. */
+  Runnable run() {
+    method.load().accept(MEMORY.address());
+    MethodBuilder<LongConsumer> scalars = assembly.method("primer", LongConsumer.class);
+    Expression address = scalars.parameter(0);
+    accessed.forEach(
+        type -> scalars.run(Scalars.store(type, address, Scalars.load(type, address))));
+    LongConsumer access = scalars.load();
+    return () -> {
+      Hints.train();
       for (int round = 0; round < SCALAR_ROUNDS; round++) {
-        access.accept(memory.address());
+        access.accept(MEMORY.address());
       }
-    }
-    Reference.reachabilityFence(memory);
+    };
   }
 
   private void once(List<?> key, Supplier<Expression> operation) {

@@ -14,8 +14,10 @@ import dev.jera.jit.vector.machine.Shape;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.nio.ByteOrder;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import jdk.incubator.vector.VectorMask;
 import jdk.incubator.vector.VectorOperators;
 import jdk.incubator.vector.VectorShuffle;
@@ -24,6 +26,7 @@ import jdk.incubator.vector.VectorSpecies;
 /** The call of the Vector API for each operation. Species and operators are always constants. */
 final class VectorCalls {
   private final MethodBuilder<?> method;
+  private final Map<List<?>, Object> constants = new HashMap<>();
 
   VectorCalls(MethodBuilder<?> method) {
     this.method = method;
@@ -72,7 +75,10 @@ final class VectorCalls {
 
   Expression permute(Shape shape, Expression vector, List<Integer> sources) {
     int[] indices = sources.stream().mapToInt(Integer::intValue).toArray();
-    VectorShuffle<?> shuffle = Species.of(shape).shuffleFromValues(indices);
+    var shuffle =
+        (VectorShuffle<?>)
+            constants.computeIfAbsent(
+                List.of(shape, sources), _ -> Species.of(shape).shuffleFromValues(indices));
     return vector.invoke("rearrange", method.constant(VectorShuffle.class, shuffle));
   }
 
@@ -84,7 +90,9 @@ final class VectorCalls {
 
   Expression pattern(Shape shape, List<Long> lanes) {
     return method
-        .constant(Object.class, Species.constant(shape, lanes))
+        .constant(
+            Object.class,
+            constants.computeIfAbsent(List.of(shape, lanes), _ -> Species.constant(shape, lanes)))
         .cast(Species.publicType(shape));
   }
 

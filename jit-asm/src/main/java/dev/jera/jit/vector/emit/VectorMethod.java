@@ -5,6 +5,7 @@ import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.emit.Linkage;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.vector.machine.Leaf;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A leaf as a JVM method.
@@ -18,7 +19,7 @@ import dev.jera.jit.vector.machine.Leaf;
  * Whether C2 has finished shows in the time of a large unused allocation, which only C2 removes.
  */
 public final class VectorMethod {
-  private static final int POKES = 2048;
+  private static final int POKES = 1024;
   private static final int POKES_FOR_EACH_THROW = 64;
   private static final int PROBE_WORDS = 1 << 15;
 
@@ -32,7 +33,7 @@ public final class VectorMethod {
   private final LeafCode code;
   private final Primer primer;
   private final Expression routine;
-  private boolean primed;
+  private @Nullable Runnable training;
 
   private static final class Poked extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -60,11 +61,11 @@ public final class VectorMethod {
 
   /** Brings the method nearer to its compilation, and keeps its place in the compiler's queue. */
   public void poke() {
-    if (!primed) {
+    if (training == null) {
       method.loadNamedClasses();
-      primer.run();
-      primed = true;
+      training = primer.run();
     }
+    training.run();
     for (int poke = 0; poke < POKES; poke++) {
       try {
         code.run(poke % POKES_FOR_EACH_THROW == 0 ? -1 : 1, null, NO_WORDS);

@@ -58,8 +58,12 @@ public final class DeadCode {
   private Instruction keep(Instruction instruction) {
     return switch (instruction) {
       case If branch -> {
-        need(new If(branch.condition(), List.of(), List.of()));
-        yield new If(branch.condition(), block(branch.then()), block(branch.otherwise()));
+        need(new If(branch.condition(), false, List.of(), List.of()));
+        yield new If(
+            branch.condition(),
+            branch.rarelyFails(),
+            block(branch.then()),
+            block(branch.otherwise()));
       }
       case For loop -> {
         need(new For(loop.index(), loop.from(), loop.to(), List.of()));

@@ -15,6 +15,7 @@ import dev.jera.jit.vector.machine.Instruction.Pattern;
 import dev.jera.jit.vector.machine.Instruction.Permute;
 import dev.jera.jit.vector.machine.Instruction.Repeat;
 import dev.jera.jit.vector.machine.Instruction.Scalar;
+import dev.jera.jit.vector.machine.Instruction.Seed;
 import dev.jera.jit.vector.machine.Instruction.Shift;
 import dev.jera.jit.vector.machine.Instruction.Store;
 import dev.jera.jit.vector.machine.Instruction.Summarise;
@@ -41,6 +42,7 @@ public final class Footprint {
   private final Set<Object> settled = new HashSet<>();
   private List<Object> settledInBlock = new ArrayList<>();
   private int weight;
+  private boolean hasLoops;
 
   private final CodeWalker scalars =
       new CodeWalker() {
@@ -75,6 +77,10 @@ public final class Footprint {
 
   public boolean isWrittenOnce(Object variable) {
     return writes.getOrDefault(variable, 0) == 1;
+  }
+
+  public boolean hasLoops() {
+    return hasLoops;
   }
 
   /** What may be read before it is written. */
@@ -131,6 +137,7 @@ public final class Footprint {
         perhaps(() -> branch.otherwise().forEach(this::visit));
       }
       case For loop -> {
+        hasLoops = true;
         scalars.terms(List.of(loop.from(), loop.to()));
         weight += VECTOR_CALL;
         perhaps(
@@ -140,6 +147,7 @@ public final class Footprint {
             });
       }
       case Repeat loop -> {
+        hasLoops = true;
         weight += VECTOR_CALL;
         loop.body().forEach(this::visit);
         scalars.term(loop.again());
@@ -157,6 +165,7 @@ public final class Footprint {
       }
       case Permute permute -> use(permute.operand());
       case Broadcast broadcast -> scalars.term(broadcast.value());
+      case Seed seed -> scalars.term(seed.value());
       case Pattern _ -> {}
       case Load load -> {
         use(load.pointer());

@@ -25,6 +25,12 @@ public sealed interface Instruction {
   /** The value is as wide as the target's element, or a {@code bool} for a mask. */
   record Broadcast(Register target, Term value) implements Definition {}
 
+  /**
+   * A broadcast that C2 cannot see into. If it knew a loop's starting values, it would move
+   * operations on them into the previous turn, and carry their results in registers that it lacks.
+   */
+  record Seed(Register target, Term value) implements Definition {}
+
   /** The bits of each lane. */
   record Pattern(Register target, List<Long> lanes) implements Definition {}
 
@@ -54,8 +60,8 @@ public sealed interface Instruction {
   /** An assignment, an alias, a store, or a call without results. */
   record Scalar(Code code) implements Instruction {}
 
-  /** The first side is the likelier. */
-  record If(Term condition, List<Instruction> then, List<Instruction> otherwise)
+  record If(
+      Term condition, boolean rarelyFails, List<Instruction> then, List<Instruction> otherwise)
       implements Instruction {}
 
   record For(Local index, Term from, Term to, List<Instruction> body) implements Instruction {}

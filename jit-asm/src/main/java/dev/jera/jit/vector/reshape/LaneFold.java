@@ -50,6 +50,10 @@ final class LaneFold {
         : List.of();
   }
 
+  List<Local> running() {
+    return running;
+  }
+
   /** Takes over the values that the accumulators have before the loop. */
   void begin() {
     for (int i = 0; i < running.size(); i++) {

@@ -14,18 +14,22 @@ import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.Fold;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
+import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
+import dev.jera.imp.Usage;
 import dev.jera.jit.vector.analysis.Census;
 import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.jit.vector.analysis.Variation;
 import dev.jera.jit.vector.analysis.VectorCosts;
+import dev.jera.jit.vector.machine.Shape;
 import dev.jera.jit.vector.widen.LaneCode;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -84,7 +88,7 @@ public final class Strips {
     List<Code> whole = Lists.concat(List.of(new Code.Assign(loop.index(), lane)), body);
     List<Code> tiled = new Jam(new Variation(whole, lane), trips).block(body);
     List<Local> results = new ArrayList<>();
-    List<Code> strips = out.block(() -> results.addAll(strips(tiled)));
+    List<Code> strips = out.block(() -> results.addAll(strips(tiled, census)));
     this.code =
         new LaneCode(
             lane, lanes, census.element(), new Flattening().block(strips), results, entry.own);
@@ -163,12 +167,16 @@ public final class Strips {
   }
 
   private Term count() {
-    Term iterations = add(subtract(to, from), literal(overlapping ? lanes - 1 : 0));
+    return wholeStrips(overlapping ? lanes - 1 : 0);
+  }
+
+  private Term wholeStrips(int padding) {
+    Term iterations = add(subtract(to, from), literal(padding));
     return apply(Operator.SHIFT_RIGHT, iterations, literal(Integer.numberOfTrailingZeros(lanes)));
   }
 
   /** Gives the results of the folds. */
-  private List<Local> strips(List<Code> body) {
+  private List<Local> strips(List<Code> body, Census census) {
     List<Code.Combine> combines =
         Lists.flatMap(
             body, code -> code instanceof Code.Combine combine ? List.of(combine) : List.of());
@@ -176,29 +184,38 @@ public final class Strips {
         Lists.map(combines, combine -> new LaneFold(combine.fold(), out, lane, lanes));
     carried.forEach(fold -> entry.allocations.addAll(fold.blocks()));
     carried.forEach(LaneFold::begin);
+    Term whole = out.let("whole", wholeStrips(0));
     Term last = out.let("last", subtract(to, literal(lanes)));
+    Primitive narrow = Shape.integerLike(census.element());
+    Term repeated = subtract(add(from, multiply(whole, literal(lanes))), last);
+    Term fresh = lessOrEqual(Terms.convert(narrow, repeated), Terms.convert(narrow, lane));
+    // In a light reduction, even a branch for the last strip would show.
+    boolean peeled = overlapping && !carried.isEmpty() && census.isLight();
+    boolean merged = overlapping && !peeled;
     out.repeat(
         ZERO,
-        count(),
+        merged ? count() : whole,
         strip -> {
           trips.expect(strip, Math.ceil(trips.of(loop) / lanes));
-          Term start = out.let("start", add(from, multiply(strip, literal(lanes))));
-          Term first = overlapping ? out.let("first", Terms.min(start, last)) : start;
-          out.assign(loop.index(), add(first, lane));
-          staging.copyIn(out, first);
-          Term overlaps = overlapping ? Terms.less(last, start) : Terms.FALSE;
-          Term fresh =
-              lessOrEqual(
-                  Terms.convert(Primitive.I32, subtract(start, first)),
-                  Terms.convert(Primitive.I32, lane));
-          strip(body, carried.iterator(), overlaps, fresh);
-          staging.copyOut(out, first);
+          Term start = add(from, multiply(strip, literal(lanes)));
+          Term first = out.let("first", merged ? Terms.min(start, last) : start);
+          strip(first, body, carried, merged ? Terms.equal(strip, whole) : Terms.FALSE, fresh);
         });
+    if (peeled) {
+      List<Code> again = out.block(() -> strip(last, body, carried, Terms.TRUE, fresh));
+      Set<Slot> own = new HashSet<>(Usage.of(again).written());
+      carried.forEach(fold -> fold.running().forEach(own::remove));
+      out.when(Terms.less(whole, count()), () -> out.emit(new Renaming(own).block(again)));
+    }
     return Lists.flatMap(carried, LaneFold::end);
   }
 
   /** After a scan has combined, the body reads its accumulators as each lane should see them. */
-  private void strip(List<Code> body, Iterator<LaneFold> folds, Term overlaps, Term fresh) {
+  private void strip(
+      Term first, List<Code> body, List<LaneFold> carried, Term overlaps, Term fresh) {
+    out.assign(loop.index(), add(first, lane));
+    staging.copyIn(out, first);
+    Iterator<LaneFold> folds = carried.iterator();
     Map<Local, Local> seen = new HashMap<>();
     var reader =
         new CodeRewriter() {
@@ -217,5 +234,6 @@ public final class Strips {
         out.emit(reader.copy(code));
       }
     }
+    staging.copyOut(out, first);
   }
 }

@@ -85,10 +85,19 @@ final class Registers {
   }
 
   void branch(Term condition, Runnable then, Runnable otherwise) {
+    branch(condition, false, then, otherwise);
+  }
+
+  /** A branch whose second side is a slow path. */
+  void guard(Term condition, Runnable fast, Runnable slow) {
+    branch(condition, true, fast, slow);
+  }
+
+  private void branch(Term condition, boolean rarelyFails, Runnable then, Runnable otherwise) {
     if (condition instanceof Term.Literal) {
       (condition.equals(Terms.TRUE) ? then : otherwise).run();
     } else {
-      emit(new Instruction.If(condition, block(then), block(otherwise)));
+      emit(new Instruction.If(condition, rarelyFails, block(then), block(otherwise)));
     }
   }
 
@@ -99,7 +108,7 @@ final class Registers {
     }
     List<Register> merged = new ArrayList<>();
     var result = new Wide(merged);
-    branch(
+    guard(
         condition,
         () -> {
           Wide value = likely.get();
@@ -167,6 +176,12 @@ final class Registers {
     Function<Register, Instruction> make = target -> new Instruction.Broadcast(target, value);
     Register all = stable ? once(shape, List.of(shape, value), make) : define(shape, make);
     return parts(shape, _ -> all);
+  }
+
+  /** Computes from the value what later broadcasts of the local will be. */
+  void broadcastAs(Local local, Term value) {
+    Shape shape = shape(local.type());
+    var _ = once(shape, List.of(shape, local), target -> new Instruction.Broadcast(target, value));
   }
 
   Wide splat(Shape shape, long value) {

@@ -103,7 +103,7 @@ final class Values {
           pointer, run.lowest(), state.operations.blend(running.orElseThrow(), of(value), old));
       return;
     }
-    registers.branch(
+    registers.guard(
         Terms.and(run.condition(), running.map(registers::all).orElse(Terms.TRUE)),
         () -> memory.store(pointer, run.lowest(), orient(run, of(value))),
         scatter);

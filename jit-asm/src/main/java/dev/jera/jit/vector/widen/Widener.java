@@ -1,6 +1,7 @@
 package dev.jera.jit.vector.widen;
 
 import dev.jera.imp.Code;
+import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Local;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
@@ -14,10 +15,14 @@ import dev.jera.jit.vector.machine.Instruction.Summary;
 import dev.jera.jit.vector.machine.Library;
 import dev.jera.jit.vector.machine.Partition;
 import dev.jera.jit.vector.machine.Register;
+import dev.jera.jit.vector.machine.Shape;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Widens statements: control flow becomes masks wherever lanes may disagree. */
@@ -30,11 +35,26 @@ public final class Widener {
   private final Registers registers;
   private final Values values;
 
+  /** What the {@code while} loops carry. */
+  private final Set<Slot> iterated = new HashSet<>();
+
   private Widener(LaneCode code, int vectorBytes, Library library) {
     this.state = new State(code, vectorBytes);
     this.variation = state.variation;
     this.registers = state.registers;
     this.values = new Values(state, library);
+    new CodeWalker() {
+      @Override
+      public void code(Code inner) {
+        if (inner instanceof Code.While loop) {
+          iterated.addAll(
+              Lists.filter(
+                  Usage.of(loop.body()).written(),
+                  slot -> variation.extents().escapes(slot, loop)));
+        }
+        super.code(inner);
+      }
+    }.block(code.body());
   }
 
   /** Scalar code that runs the lane code by calling leaves, which are added to the library. */
@@ -91,6 +111,22 @@ public final class Widener {
       registers.scalar(
           new Code.Assign(variation.firstLane(target), variation.firstLane(assign.value())));
       state.setStride(target, registers.let(state.stride(assign.value())));
+      if (assign.value() instanceof Term.Load
+          && target.type().isFloat()
+          && !variation.extents().isMutable(target)) {
+        // Only straight from memory is a broadcast one instruction.
+        registers.broadcastAs(target, assign.value());
+      }
+    } else if (iterated.contains(target)
+        && !state.hasVector(target)
+        && isUniform(assign.value())
+        && target.type() != Primitive.BOOL) {
+      Shape shape = registers.shape(target.type());
+      state.set(
+          target,
+          registers.parts(
+              shape,
+              _ -> registers.define(shape, part -> new Instruction.Seed(part, assign.value()))));
     } else if (variation.isMasked(assign) && state.hasVector(target)) {
       Wide running = state.running().orElseThrow();
       state.set(
@@ -116,7 +152,12 @@ public final class Widener {
     if (!side.isEmpty()) {
       Wide mask = state.runningAnd(condition.get());
       Term wanted = operations(side) <= CHEAP_SIDE ? Terms.TRUE : registers.any(mask);
-      registers.branch(wanted, () -> state.within(mask, () -> block(side)), () -> {});
+      Runnable run = () -> state.within(mask, () -> block(side));
+      if (side.getFirst() instanceof Code.Serial) {
+        registers.guard(Terms.not(wanted), () -> {}, run);
+      } else {
+        registers.branch(wanted, run, () -> {});
+      }
     }
   }
 
@@ -200,7 +241,7 @@ public final class Widener {
 
   /** The scalar check finds the first lane that fails, and reports it. */
   private void check(Code.Check check) {
-    registers.branch(
+    registers.guard(
         values.holds(check.condition()),
         () -> {},
         () -> {
