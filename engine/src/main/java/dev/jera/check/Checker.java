@@ -18,10 +18,10 @@ public final class Checker {
    */
   public static TypedProgram check(Source root, Importer importer, Consumer<Diagnostic> warnings) {
     Prelude prelude = Prelude.SHARED;
-    var loader = new Loader(importer, prelude.scope(), prelude.files(), warnings);
+    var files = new FileChecker(importer, prelude.scope(), prelude.files(), warnings);
     String name = root.name().substring(root.name().replace('\\', '/').lastIndexOf('/') + 1);
-    List<ModuleChecker.Entry> declared = loader.load(name.endsWith(".fut") ? name : "", root);
-    var linker = new Linker(Linker.run(loader.steps, prelude.environment()));
+    List<ModuleChecker.Entry> declared = files.load(name.endsWith(".fut") ? name : "", root);
+    var linker = new ModuleLinker(ModuleLinker.run(files.steps, prelude.environment()));
     List<TypedProgram.Entry> entries = Lists.map(declared, new Entries(linker)::describe);
     return new TypedProgram(linker.definitions(), entries);
   }

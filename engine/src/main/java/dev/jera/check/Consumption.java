@@ -24,11 +24,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Checks that nothing is used after it is consumed, so that updates can be made in place. It
@@ -43,112 +41,7 @@ final class Consumption {
   final Ledger ledger = new Ledger();
   final Leaves leaves = new Leaves();
   private final Map<Symbol, List<Aliases>> variables = new HashMap<>();
-
-  private Consumption() {}
-
-  /** The definition, with the freshness of its result inferred if no result type is written. */
-  static Definition check(Definition definition) {
-    var consumption = new Consumption();
-    if (definition.parameters().isEmpty()) {
-      consumption.constant(definition);
-      return definition;
-    }
-    Aliases function =
-        consumption.function(definition.parameters(), definition.body(), definition.fresh(), true);
-    Type type =
-        withFresh(
-            definition.type(),
-            definition.parameters().size(),
-            Objects.requireNonNull(function.closure()).fresh());
-    return new Definition(
-        definition.symbol(),
-        definition.attributes(),
-        definition.typeParameters(),
-        definition.sizeParameters(),
-        definition.parameters(),
-        definition.body(),
-        definition.fresh(),
-        type);
-  }
-
-  private static Type withFresh(Type type, int arity, Uniqueness fresh) {
-    var function = (Type.Function) type;
-    return arity == 1
-        ? Types.withResult(function, function.result(), fresh)
-        : Types.withResult(
-            function, withFresh(function.result(), arity - 1, fresh), function.fresh());
-  }
-
-  private void constant(Definition definition) {
-    if (definition.fresh() != null && definition.fresh().any()) {
-      throw new Rejection(
-          new Diagnostic(
-                  Kind.CONSUMPTION,
-                  definition.symbol().span(),
-                  "the constant `"
-                      + definition.symbol()
-                      + "` is shared by all its uses, so its type cannot be marked with `*`")
-              .hint("remove the `*`"));
-    }
-    ledger.enter("definition");
-    refuseGlobals(
-        definition.body(), Lists.filter(visit(definition.body()), leaf -> leaf.closure() != null));
-  }
-
-  /** The aliases of a function: what it reads from outside, less the globals it does not return. */
-  private Aliases function(
-      List<Pattern> parameters, Term body, @Nullable Uniqueness declared, boolean global) {
-    Ledger.Frame frame = ledger.enter("function");
-    for (Pattern parameter : parameters) {
-      visitSizes(parameter.type());
-      bind(parameter, parameter(parameter, _ -> false));
-    }
-    List<Aliases> result = visit(body);
-    List<Type> types = Leaves.types(body.type());
-    Uniqueness fresh = declared;
-    if (fresh == null) {
-      fresh =
-          leaves.marks(
-              body.type(),
-              Lists.tabulate(
-                  result.size(),
-                  i ->
-                      !(types.get(i) instanceof Type.Function)
-                          && foreign(result.get(i), frame) == null
-                          && Aliases.sharedWithOthers(result, i) == null));
-    } else {
-      requireFresh(body, result, leaves.marked(body.type(), fresh), frame);
-    }
-    if (global) {
-      refuseGlobals(
-          body,
-          Lists.tabulate(
-              result.size(),
-              i ->
-                  types.get(i) instanceof Type.Function && result.get(i).closure() == null
-                      ? Aliases.NONE
-                      : result.get(i)));
-    }
-    ledger.leave();
-    Set<Memory> returned = Aliases.union(result).memory();
-    return new Aliases(
-        new LinkedHashSet<>(
-            Lists.filter(
-                frame.read.keySet(),
-                memory -> memory.owner != Owner.PROGRAM || returned.contains(memory))),
-        new Closure(parameters.size(), fresh));
-  }
-
-  /** The sizes in a parameter's type may be evaluated at any time, so they consume nothing. */
-  private void visitSizes(Type type) {
-    ledger.enter("size");
-    for (Term size : Types.sizes(type)) {
-      if (!Sizes.isExpressible(size)) {
-        visit(size);
-      }
-    }
-    ledger.leave();
-  }
+  private final FunctionConsumption functions = new FunctionConsumption(this);
 
   /** New memory for a parameter, which may be consumed where it is marked or is {@code owned}. */
   List<Aliases> parameter(Pattern pattern, Predicate<Symbol> owned) {
@@ -224,47 +117,6 @@ final class Consumption {
         leaf.closure());
   }
 
-  /** Some memory of a leaf that a frame could not consume, if it has any. */
-  private static @Nullable Memory foreign(Aliases leaf, Ledger.Frame frame) {
-    return leaf.memory().stream()
-        .filter(memory -> memory.owner != Owner.MAKER || !frame.owns(memory))
-        .findFirst()
-        .orElse(null);
-  }
-
-  private static void requireFresh(
-      Term body, List<Aliases> result, List<Boolean> marked, Ledger.Frame frame) {
-    for (int i = 0; i < result.size(); i++) {
-      Memory foreign = marked.get(i) ? foreign(result.get(i), frame) : null;
-      if (foreign != null) {
-        throw refusal(
-            Operands.last(body),
-            "the result is marked with `*`, but may share memory with "
-                + foreign.name
-                + ", which the function does not own",
-            foreign);
-      }
-      Memory shared = marked.get(i) ? Aliases.sharedWithOthers(result, i) : null;
-      if (shared != null) {
-        throw refusal(
-            Operands.last(body),
-            "a part of the result is marked with `*`, but may share memory with another part",
-            shared);
-      }
-    }
-  }
-
-  private static void refuseGlobals(Term body, List<Aliases> result) {
-    for (Memory memory : Aliases.union(result).memory()) {
-      if (memory.owner == Owner.PROGRAM) {
-        throw refusal(
-            Operands.last(body),
-            "a function's result must not share memory with the global constant " + memory.name,
-            memory);
-      }
-    }
-  }
-
   static Rejection refusal(Span span, String message, Memory memory) {
     return new Rejection(
         new Diagnostic(Kind.CONSUMPTION, span, message)
@@ -301,7 +153,8 @@ final class Consumption {
       }
       case Term.Update it -> update(it);
       case Term.Apply it -> apply(it);
-      case Term.Lambda it -> List.of(function(it.parameters(), it.body(), it.fresh(), false));
+      case Term.Lambda it ->
+          List.of(functions.function(it.parameters(), it.body(), it.fresh(), false));
       case Term.If it -> {
         visit(it.condition());
         yield branches(it, List.of(() -> visit(it.whenTrue()), () -> visit(it.whenFalse())));
@@ -385,8 +238,9 @@ final class Consumption {
           variables.put(
               local.symbol(),
               local.parameters().isEmpty()
-                  ? List.of(function(List.of(), local.body(), Uniqueness.NONE, false))
-                  : List.of(function(local.parameters(), local.body(), local.fresh(), false)));
+                  ? List.of(functions.function(List.of(), local.body(), Uniqueness.NONE, false))
+                  : List.of(
+                      functions.function(local.parameters(), local.body(), local.fresh(), false)));
     }
   }
 

@@ -29,7 +29,7 @@ final class Definitions {
   private Definitions() {}
 
   static Checked value(Declaration.Value declaration, Scope scope, Consumer<Diagnostic> warnings) {
-    Definition definition = Consumption.check(Attempts.infer(declaration, scope, warnings));
+    Definition definition = FunctionConsumption.check(Attempts.infer(declaration, scope, warnings));
     if (definition.type() instanceof Type.Exists exists && definition.typeParameters().isEmpty()) {
       return withGlobalSizes(definition, exists);
     }

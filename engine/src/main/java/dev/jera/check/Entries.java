@@ -23,12 +23,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Checks the rules for entry points, and describes their types under the names written. */
 final class Entries {
-  private final Linker linker;
+  private final ModuleLinker linker;
 
   /** The abstract types met so far, by name. Different ones may have the same. */
   private final Map<String, List<Symbol>> abstractTypes = new HashMap<>();
 
-  Entries(Linker linker) {
+  Entries(ModuleLinker linker) {
     this.linker = linker;
   }
 

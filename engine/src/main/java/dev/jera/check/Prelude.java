@@ -17,20 +17,21 @@ import java.util.Objects;
  *
  * @param files the prelude's files, which a program may import as {@code "/prelude/math"}
  */
-record Prelude(Scope scope, Map<String, Member.Structure> files, Linker.Environment environment) {
+record Prelude(
+    Scope scope, Map<String, Member.Structure> files, ModuleLinker.Environment environment) {
   static final Prelude SHARED = load();
 
   private static Prelude load() {
     try {
       var base = new Scope(null, Builtins.structure());
       base.own().terms().put("intrinsics", intrinsics(base));
-      var loader = new Loader(Prelude::read, base, Map.of(), _ -> {});
+      var files = new FileChecker(Prelude::read, base, Map.of(), _ -> {});
       String path = "/prelude/prelude.fut";
-      loader.load(path, read(path));
+      files.load(path, read(path));
       return new Prelude(
-          new Scope(base, Objects.requireNonNull(loader.files.get(path))),
-          loader.files,
-          Linker.run(loader.steps, null));
+          new Scope(base, Objects.requireNonNull(files.modules.get(path))),
+          files.modules,
+          ModuleLinker.run(files.steps, null));
     } catch (IOException failure) {
       throw new UncheckedIOException(failure);
     }

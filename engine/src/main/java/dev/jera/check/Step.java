@@ -5,7 +5,7 @@ import dev.jera.typed.Symbol;
 import java.util.List;
 import java.util.Map;
 
-/** What checking a declaration leaves for the {@link Linker} to do. */
+/** What checking a declaration leaves for the {@link ModuleLinker} to do. */
 sealed interface Step {
   /** Binds the definition's symbol. */
   record Define(Definition definition) implements Step {}

@@ -10,7 +10,7 @@
  *       every module a symbol of its own, and records as {@code Step}s what the symbols stand for.
  *   <li>{@code Definitions} checks one {@code def} at a time: an {@code Inference} finds its types
  *       and sizes, {@code Validation} and {@code Consumption} apply the rules that need them known.
- *   <li>{@code Linker} runs the steps and copies the definitions that the entry points reach.
+ *   <li>{@code ModuleLinker} runs the steps and copies the definitions that the entry points reach.
  * </ol>
  *
  * <p>Note [Births]. Each inference has a clock, and everything that it binds or invents is stamped

@@ -21,27 +21,27 @@ import java.util.SequencedSet;
 import java.util.function.Consumer;
 
 /** Checks each imported file once, in the scope that every file starts with. */
-final class Loader {
+final class FileChecker {
   private final Importer importer;
   private final Scope scope;
   private final Consumer<Diagnostic> warnings;
 
   /** The checked files, by normalised path. */
-  final Map<String, Member.Structure> files;
+  final Map<String, Member.Structure> modules;
 
   /** The steps of all files, each after those of the files that it imports. */
   final List<Step> steps = new ArrayList<>();
 
   private final SequencedSet<String> unfinished = new LinkedHashSet<>();
 
-  Loader(
+  FileChecker(
       Importer importer,
       Scope scope,
       Map<String, Member.Structure> known,
       Consumer<Diagnostic> warnings) {
     this.importer = importer;
     this.scope = scope;
-    this.files = new HashMap<>(known);
+    this.modules = new HashMap<>(known);
     this.warnings = warnings;
   }
 
@@ -52,7 +52,7 @@ final class Loader {
     boolean foreign = path.startsWith("lib/") || path.contains("/lib/");
     var checker =
         new ModuleChecker(from -> resolve(path, from), foreign ? _ -> {} : warnings, steps);
-    files.put(path, checker.file(Parser.parse(source), scope));
+    modules.put(path, checker.file(Parser.parse(source), scope));
     unfinished.remove(path);
     return checker.entries;
   }
@@ -76,10 +76,10 @@ final class Loader {
                 + " -> "
                 + path);
       }
-      if (!files.containsKey(path)) {
+      if (!modules.containsKey(path)) {
         load(path, importer.read(path));
       }
-      return Objects.requireNonNull(files.get(path));
+      return Objects.requireNonNull(modules.get(path));
     } catch (NoSuchFileException _) {
       var diagnostic =
           new Diagnostic(

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Removes modules. Running the steps binds each global symbol in an environment, of which every
  * application of a parametric module has its own. Only what is then asked for is copied.
  */
-final class Linker {
+final class ModuleLinker {
   /** What a symbol is bound to, with the environment that gives meaning to the symbols in that. */
   private sealed interface Meaning {}
 
@@ -62,7 +62,7 @@ final class Linker {
 
     private void apply(Step.Apply apply) {
       var functor = (Closure) find(apply.functor());
-      Environment argument = Linker.run(apply.argument(), this);
+      Environment argument = ModuleLinker.run(apply.argument(), this);
       var body = new Environment(functor.environment, argument.ranks);
       body.own.putAll(argument.own);
       body.run(functor.body);
@@ -85,7 +85,7 @@ final class Linker {
   private final Deque<Instance> pending = new ArrayDeque<>();
   private final Map<Environment, Copier> copiers = new IdentityHashMap<>();
 
-  Linker(Environment root) {
+  ModuleLinker(Environment root) {
     this.root = root;
   }
 
