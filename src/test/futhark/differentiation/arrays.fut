@@ -71,3 +71,25 @@ entry hessian (xs: [4]f64) =
 
 entry long_loop (n: i64) =
   vjp (\x -> last (loop ys = replicate n x for i < n - 1 do ys with [i + 1] = ys[i] + 1)) 1f64 1
+
+-- ==
+-- entry: accumulators
+-- random input { [7]f64 } output { true true }
+
+entry accumulators [n] (xs: [n]f64) =
+  let write (ys: [n]f64) (bins: *intrinsics.acc ([n]f64)) i =
+    intrinsics.acc_write bins (2 * i - 1) (ys[i] * ys[0])
+  in ( agrees (\ys -> weigh (intrinsics.scatter_stream (copy ys) (write ys) (iota n))) xs
+     , agrees (\ys -> weigh (intrinsics.hist_stream (copy ys) (+) 0 (write ys) (map (% 3) (iota n)))) xs
+     )
+
+-- Of equal extremes, the first takes the derivative. A bin's own value comes first of all.
+-- ==
+-- entry: ties
+-- input { [1.0, 3, 3] } output { [0.0, 1, 0] 20.0 [1.0, 1, 0] }
+
+entry ties (xs: [3]f64) =
+  ( vjp f64.maximum xs 1
+  , jvp f64.maximum xs [10, 20, 30]
+  , vjp (\ys -> reduce_by_index [ys[0], 5] f64.min f64.inf [0, 1, 1] [1, ys[1], ys[2]]) xs [1, 1]
+  )

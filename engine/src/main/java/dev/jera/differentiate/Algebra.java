@@ -13,6 +13,7 @@ import dev.jera.core.Atom;
 import dev.jera.core.Bins;
 import dev.jera.core.Builder;
 import dev.jera.core.Combiner;
+import dev.jera.core.Elementwise;
 import dev.jera.core.Expression.If;
 import dev.jera.core.Expression.Prefix;
 import dev.jera.core.Lambda;
@@ -21,7 +22,6 @@ import dev.jera.core.Sink;
 import dev.jera.core.Subscript;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
-import dev.jera.lower.Combiners;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
@@ -41,7 +41,7 @@ class Algebra extends Builder {
   /** The operation that the combiner applies in every position and to every element, if one. */
   static Optional<Operator> operator(Combiner combiner) {
     List<Optional<Operator>> each =
-        Lists.tabulate(combiner.neutral().size(), k -> Combiners.elementOperator(combiner, k));
+        Lists.tabulate(combiner.neutral().size(), k -> Elementwise.operator(combiner, k));
     return Set.copyOf(each).size() == 1 ? each.getFirst() : Optional.empty();
   }
 

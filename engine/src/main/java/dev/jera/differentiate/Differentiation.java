@@ -37,7 +37,7 @@ public final class Differentiation {
   private final List<Definition> finished = new ArrayList<>();
 
   private Differentiation(CoreProgram program) {
-    definitions = byName(program);
+    definitions = program.byName();
   }
 
   public static CoreProgram run(CoreProgram program) {
@@ -45,7 +45,7 @@ public final class Differentiation {
       return program;
     }
     // Simplification shows which indices are a map's own, and which operators are sums.
-    CoreProgram inlined = program.map(new Inlining(byName(program))::definition);
+    CoreProgram inlined = program.map(new Inlining(program.byName())::definition);
     CoreProgram prepared = Optimiser.fuse(Optimiser.inline(inlined, Target.cpu(false)));
     var pass = new Differentiation(prepared);
     prepared.definitions().forEach(pass::finish);
@@ -110,12 +110,6 @@ public final class Differentiation {
         parameters,
         new Rewriter(out).bind(results),
         new Body(List.of(statement), List.copyOf(results)));
-  }
-
-  private static Map<String, Definition> byName(CoreProgram program) {
-    var definitions = new HashMap<String, Definition>();
-    program.definitions().forEach(definition -> definitions.put(definition.name(), definition));
-    return definitions;
   }
 
   private static boolean mentions(CoreProgram program, Class<? extends Expression> kind) {

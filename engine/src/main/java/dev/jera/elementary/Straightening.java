@@ -14,7 +14,6 @@ import dev.jera.core.Rewriter;
 import dev.jera.core.Statement;
 import dev.jera.core.Variable;
 import dev.jera.util.Lists;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -23,18 +22,16 @@ import java.util.Map;
  * around a loop stays, which is how the library marks a case as rare.
  */
 final class Straightening extends Rewriter {
-  private final Map<String, Definition> definitions = new HashMap<>();
+  private final Map<String, Definition> definitions;
 
-  private Straightening() {
+  private Straightening(CoreProgram program) {
     super(new Builder());
+    definitions = program.byName();
   }
 
   /** The program's one entry point, alone. */
   static CoreProgram run(CoreProgram program) {
-    var pass = new Straightening();
-    program
-        .definitions()
-        .forEach(definition -> pass.definitions.put(definition.name(), definition));
+    var pass = new Straightening(program);
     Definition entry = pass.named(program.entryPoints().getFirst().definition());
     return new CoreProgram(List.of(pass.definition(entry)), program.entryPoints());
   }

@@ -11,7 +11,6 @@ import dev.jera.runtime.Executable;
 import dev.jera.runtime.Failure;
 import dev.jera.runtime.Frame;
 import dev.jera.util.Lists;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -23,12 +22,12 @@ public final class Interpreter implements Executable {
   /** Calls run on a thread of their own, so that recursion can go deep. */
   private static final long STACK_BYTES = 128L << 20;
 
-  private final Map<String, Definition> definitions = new HashMap<>();
+  private final Map<String, Definition> definitions;
   private final Map<String, Routine> routines = new ConcurrentHashMap<>();
   private final List<Definition> constants;
 
   public Interpreter(CoreProgram program) {
-    program.definitions().forEach(definition -> definitions.put(definition.name(), definition));
+    definitions = program.byName();
     constants = Lists.filter(program.definitions(), one -> one.kind() == Definition.Kind.CONSTANT);
   }
 

@@ -16,6 +16,7 @@ import static dev.jera.imp.Terms.not;
 import dev.jera.core.Atom;
 import dev.jera.core.Bins;
 import dev.jera.core.Combiner;
+import dev.jera.core.Elementwise;
 import dev.jera.imp.Code;
 import dev.jera.imp.Code.Access;
 import dev.jera.imp.CodeBuilder;
@@ -288,7 +289,7 @@ public final class BinWriter {
   /** The atomic that does to each element what the combiner does in one position. */
   private static Optional<Access> access(Combiner combiner, int position) {
     boolean integer = combiner.neutral().get(position).primitive().isInteger();
-    return Combiners.elementOperator(combiner, position)
+    return Elementwise.operator(combiner, position)
         .filter(operator -> integer || operator == Operator.ADD)
         .flatMap(
             operator ->

@@ -13,8 +13,8 @@ def huge_quarter_turns (a: real) : (word, real) =
   let start = skipped >> (if word_bits == 32 then 5 else 6)
   let (w0, w1, w2, w3) =
     loop (_, w1, w2, w3) = (mantissa, mantissa, mantissa, mantissa)
-    for k < (4: word) do
-      (w1, w2, w3, two_over_pi_word (start + k))
+    for k < start + 4 do
+      (w1, w2, w3, two_over_pi_word k)
   let shift = unsigned_of_word (skipped & (word_bits - 1))
   let middle = window w1 w2 shift
   let partial = mantissa * middle

@@ -52,6 +52,19 @@ final class DifferentiationTest {
   }
 
   @Test
+  void refusesAnAccumulatorThatMultiplies() {
+    String source =
+        """
+        def main (xs: []f64) =
+          let fill ys = intrinsics.hist_stream [1] (*) 1 (\\(bins: *intrinsics.acc ([1]f64)) y -> intrinsics.acc_write bins 0 y) ys
+          in vjp (\\ys -> f64.sum (fill ys)) xs 1
+        """;
+    String message =
+        assertThrows(CompileException.class, () -> Engine.load(source, OPTIONS)).getMessage();
+    assertTrue(message.contains(":3:6") && message.contains("not addition"), message);
+  }
+
+  @Test
   void locatesWhatCannotBeDifferentiated() {
     String source =
         """

@@ -1,15 +1,8 @@
-package dev.jera.lower;
+package dev.jera.core;
 
-import dev.jera.core.Atom;
-import dev.jera.core.Axis;
-import dev.jera.core.Body;
-import dev.jera.core.Combiner;
 import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Operation;
 import dev.jera.core.Expression.Parallel;
-import dev.jera.core.Sink;
-import dev.jera.core.Statement;
-import dev.jera.core.Subscript;
 import dev.jera.scalar.Operator;
 import dev.jera.util.Lists;
 import java.util.HashMap;
@@ -18,21 +11,21 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Recognises combiners that apply one scalar operation to corresponding elements. */
-public final class Combiners {
-  private Combiners() {}
+public final class Elementwise {
+  private Elementwise() {}
 
   /**
    * The operation that gives one of the results from the two values in its position, at any rank.
    */
-  public static Optional<Operator> elementOperator(Combiner combiner, int position) {
+  public static Optional<Operator> operator(Combiner combiner, int position) {
     Body body = combiner.operator().body();
-    return elementOperator(
+    return operator(
         body.statements(),
         body.results().get(position),
         Set.of(combiner.left().get(position), combiner.right().get(position)));
   }
 
-  private static Optional<Operator> elementOperator(
+  private static Optional<Operator> operator(
       List<Statement> statements, Atom result, Set<Atom> pair) {
     Optional<Operator> found = Optional.empty();
     for (Statement statement : statements) {
@@ -48,7 +41,7 @@ public final class Combiners {
         case Parallel map when map.sinks().stream().allMatch(Sink.Collect.class::isInstance) -> {
           if (position >= 0) {
             Atom element = map.sinks().get(position).operands().getFirst();
-            found = elementOperator(map.statements(), element, elements(map, pair));
+            found = operator(map.statements(), element, elements(map, pair));
           }
         }
         case Index _ -> {}
