@@ -1,5 +1,8 @@
 package dev.jera.jit.vector.emit;
 
+import dev.jera.scalar.Constant;
+import dev.jera.jit.vector.machine.Instruction.Poll;
+import dev.jera.jit.vector.machine.Instruction.Advance;
 import static dev.jera.jit.bytecode.Expression.of;
 
 import dev.jera.imp.Code;
@@ -49,7 +52,10 @@ final class LeafEmitter {
   /** More bits than any address has. Masking with it lets C2 drop the segment's bounds check. */
   private static final long ADDRESS_BITS = (1L << 62) - 1;
 
-  private static final int TURNS_BETWEEN_POLLS = 1 << 16;
+  /** No block starts within this many elements of address zero. */
+private static final long NEAR = 1 << 10;
+
+private static final int TURNS_BETWEEN_POLLS = 1 << 16;
 
   private static final long[] ZEROS = new long[32];
 
@@ -117,7 +123,10 @@ final class LeafEmitter {
               () -> block(branch.then()),
               () -> block(branch.otherwise()));
       case For loop -> count(loop);
-      case Repeat loop -> repeat(loop);
+      case Repeat loop -> repeat(() -> block(loop.body()), term(loop.again()), loop.pause());
+      case Advance advance ->
+          method.set(variable(advance.target()), address(advance.source(), advance.index(), 0).and(of(ADDRESS_BITS >> 2)));
+      case Poll _ -> method.run(Expression.call(Hints.class, "poll", strand()));
       case Unreachable _ -> method.raise(Expression.call(VectorMethod.class, "unreachable"));
     }
   }
@@ -161,51 +170,34 @@ final class LeafEmitter {
   }
 
   private void count(For loop) {
-    Variable next = method.let(term(loop.from()));
+    Variable index = variable(loop.index());
+    method.set(index, term(loop.from()));
     Variable end = method.let(term(loop.to()));
     Runnable turn =
         () -> {
-          if (new Footprint(loop.body()).hasLoops()) {
-            method.set(variable(loop.index()), next);
-            block(loop.body());
-            method.set(next, next.plus(one));
-          } else {
-            strip(loop, next, end);
-          }
-          poll();
-        };
-    method.when(next.lessThan(end), () -> method.repeat(turn, next.lessThan(end)));
-  }
-
-  /**
-   * An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes.
-   */
-  private void strip(For loop, Variable next, Variable end) {
-    Expression left = end.minus(next).minus(of(1L));
-    Variable turns = method.let(left.cast(int.class).and(of(TURNS_BETWEEN_POLLS - 1)).plus(of(1)));
-    Variable turn = method.let(of(0));
-    method.repeat(
-        () -> {
-          method.set(variable(loop.index()), next.plus(turn.cast(long.class)));
           block(loop.body());
-          method.set(turn, turn.plus(of(1)));
-        },
-        turn.lessThan(turns));
-    method.set(next, next.plus(turns.cast(long.class)));
+          method.set(index, index.plus(one));
+        };
+    method.when(index.lessThan(end), () -> repeat(turn, index.lessThan(end), loop.pause()));
   }
 
-  private void repeat(Repeat loop) {
+  /** An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes. */
+  private void repeat(Runnable body, Expression again, List<Instruction> pause) {
+    if (pause.isEmpty()) {
+      method.repeat(body, again);
+      return;
+    }
     method.loop(
-        polled -> {
+        whole -> {
           Variable turn = method.let(of(0));
           method.repeat(
               () -> {
-                block(loop.body());
-                polled.breakIf(term(loop.again()).not());
+                body.run();
+                whole.breakIf(again.not());
                 method.set(turn, turn.plus(of(1)));
               },
               turn.lessThan(of(TURNS_BETWEEN_POLLS)));
-          poll();
+          block(pause);
         });
   }
 
@@ -214,9 +206,7 @@ final class LeafEmitter {
     return method.constant(long[].class, ZEROS).element(of(zeros++ % ZEROS.length));
   }
 
-  private void poll() {
-    method.run(Expression.call(Hints.class, "poll", strand()));
-  }
+  
 
   private static Expression usually(Expression condition) {
     return Expression.call(Hints.class, "usually", condition).equalTo(of(Hints.YES));
@@ -242,6 +232,13 @@ final class LeafEmitter {
   }
 
   private Expression address(Pointer pointer, Term index, int bytes) {
+    if (index instanceof Term.Apply(Operator operator, Primitive _, List<Term> operands)
+        && operator == Operator.ADD
+        && operands.getLast() instanceof Term.Literal(Constant more)
+        && more.bits() >= 0
+        && more.bits() < NEAR) {
+      return address(pointer, operands.getFirst(), bytes + (int) more.bits() * pointer.element().bytes());
+    }
     Expression element = variable(pointer).plus(Scalars.offset(pointer.element(), term(index)));
     Expression bounded = element.and(of(ADDRESS_BITS));
     return bytes == 0 ? bounded : bounded.plus(of((long) bytes));

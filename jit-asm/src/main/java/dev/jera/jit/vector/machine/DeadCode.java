@@ -1,5 +1,8 @@
 package dev.jera.jit.vector.machine;
 
+import dev.jera.jit.vector.machine.Instruction.Poll;
+import dev.jera.jit.vector.machine.Instruction.Advance;
+import dev.jera.imp.Slot;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.jit.vector.machine.Instruction.Definition;
@@ -20,11 +23,11 @@ import java.util.Set;
 public final class DeadCode {
   private final Set<Object> needed;
 
-  private DeadCode(List<Local> results) {
+  private DeadCode(List<? extends Slot> results) {
     this.needed = new HashSet<>(results);
   }
 
-  public static List<Instruction> remove(List<Instruction> block, List<Local> results) {
+  public static List<Instruction> remove(List<Instruction> block, List<? extends Slot> results) {
     var pass = new DeadCode(results);
     while (true) {
       int before = pass.needed.size();
@@ -51,7 +54,8 @@ public final class DeadCode {
       case Summarise summarise -> needed.contains(summarise.target());
       case Scalar(Code.Assign assign) -> needed.contains(assign.target());
       case Scalar(Code.Alias alias) -> needed.contains(alias.target());
-      case PageOffset _, Scalar _, Store _, If _, For _, Repeat _, Unreachable _ -> true;
+      case Advance advance -> needed.contains(advance.target());
+case PageOffset _, Poll _, Scalar _, Store _, If _, For _, Repeat _, Unreachable _ -> true;
     };
   }
 
@@ -66,14 +70,14 @@ public final class DeadCode {
             block(branch.otherwise()));
       }
       case For loop -> {
-        need(new For(loop.index(), loop.from(), loop.to(), List.of()));
-        yield new For(loop.index(), loop.from(), loop.to(), block(loop.body()));
+        need(new For(loop.index(), loop.from(), loop.to(), List.of(), List.of()));
+        yield new For(loop.index(), loop.from(), loop.to(), block(loop.body()), block(loop.pause()));
       }
       case Repeat loop -> {
-        need(new Repeat(List.of(), loop.again()));
-        yield new Repeat(block(loop.body()), loop.again());
+        need(new Repeat(List.of(), loop.again(), List.of()));
+        yield new Repeat(block(loop.body()), loop.again(), block(loop.pause()));
       }
-      case Definition _, Summarise _, PageOffset _, Scalar _, Store _, Unreachable _ -> {
+      case Definition _, Summarise _, PageOffset _, Advance _, Poll _, Scalar _, Store _, Unreachable _ -> {
         need(instruction);
         yield instruction;
       }

@@ -1,5 +1,7 @@
 package dev.jera.jit.vector.machine;
 
+import dev.jera.jit.vector.machine.Instruction.Poll;
+import dev.jera.jit.vector.machine.Instruction.Advance;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Slot;
@@ -143,7 +145,8 @@ public final class Footprint {
         perhaps(
             () -> {
               define(loop.index());
-              loop.body().forEach(this::visit);
+loop.body().forEach(this::visit);
+loop.pause().forEach(this::visit);
             });
       }
       case Repeat loop -> {
@@ -151,8 +154,14 @@ public final class Footprint {
         weight += VECTOR_CALL;
         loop.body().forEach(this::visit);
         scalars.term(loop.again());
+perhaps(() -> loop.pause().forEach(this::visit));
       }
-      case Unreachable _ -> {}
+      case Advance advance -> {
+        use(advance.source());
+        scalars.term(advance.index());
+        define(advance.target());
+      }
+      case Poll _, Unreachable _ -> {}
     }
   }
 

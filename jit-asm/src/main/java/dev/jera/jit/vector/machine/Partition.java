@@ -45,11 +45,12 @@ public final class Partition {
   private final Set<Object> shared = new HashSet<>();
 
   private final Map<Register, Definition> constants = new HashMap<>();
-  private final Map<Register, Frame.Place> places = new HashMap<>();
+  private final Spills spills;
   private final CodeBuilder out = new CodeBuilder();
 
   private Partition(Library library, List<Instruction> body) {
     this.library = library;
+this.spills = new Spills(library.frame());
     this.whole = new Footprint(body);
     this.limit = whole.weight() <= WHOLE ? WHOLE : LEAF;
   }
@@ -137,49 +138,19 @@ public final class Partition {
 
     List<Instruction> body = new ArrayList<>();
     Footprint.only(Register.class, inputs).forEach(register -> restore(register, body));
-    body.addAll(run);
-    Footprint.only(Register.class, outputs).forEach(register -> save(register, body));
+    body.addAll(InnerLoops.tune(run, spills));
+    Footprint.only(Register.class, outputs).forEach(register -> spills.save(register, body));
     inputs.addAll(new Footprint(body).exposed());
-    out.emit(
-        library.add(Footprint.only(Slot.class, inputs), Footprint.only(Slot.class, outputs), body));
+    List<Slot> results = Footprint.only(Slot.class, outputs);
+    out.emit(library.add(Footprint.only(Slot.class, inputs), results, DeadCode.remove(body, results)));
   }
 
   private void restore(Register register, List<Instruction> body) {
     Definition constant = constants.get(register);
-    if (constant != null) {
+    if (constant == null) {
+      spills.restore(register, body);
+    } else {
       body.add(constant);
-      return;
     }
-    Frame.Place place = place(register);
-    Register loaded =
-        register.shape().isMask() ? new Register(register.shape().vector()) : register;
-    body.add(new Load(loaded, place.pointer(), Terms.literal(place.index()), 0));
-    if (register.shape().isMask()) {
-      body.add(new Compute(register, Opcode.LT, List.of(splat(register, 0, body), loaded)));
-    }
-  }
-
-  private void save(Register register, List<Instruction> body) {
-    Frame.Place place = place(register);
-    Register saved = register;
-    if (register.shape().isMask()) {
-      saved = new Register(register.shape().vector());
-      List<Register> operands =
-          List.of(splat(register, 0, body), splat(register, 1, body), register);
-      body.add(new Compute(saved, Opcode.BLEND, operands));
-    }
-    body.add(new Store(saved, place.pointer(), Terms.literal(place.index()), 0));
-  }
-
-  private static Register splat(Register like, long value, List<Instruction> body) {
-    var target = new Register(like.shape().vector());
-    body.add(new Broadcast(target, Terms.literal(like.shape().element(), value)));
-    return target;
-  }
-
-  private Frame.Place place(Register register) {
-    Shape shape = register.shape();
-    return places.computeIfAbsent(
-        register, _ -> library.frame().reserve(shape.element(), shape.lanes()));
   }
 }

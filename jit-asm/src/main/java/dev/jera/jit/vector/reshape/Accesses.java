@@ -1,5 +1,7 @@
 package dev.jera.jit.vector.reshape;
 
+import dev.jera.jit.vector.analysis.Affines;
+import dev.jera.jit.vector.analysis.Affine;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Local;
@@ -25,8 +27,7 @@ import java.util.Set;
  */
 final class Accesses extends CodeWalker {
   private final List<Access> found = new ArrayList<>();
-  private final Map<Local, Affine> values = new HashMap<>();
-  private final Set<Slot> written;
+  private final Affines affines;
   private final Extents extents;
   private final Trips trips;
   private List<Range> ranges = List.of();
@@ -63,10 +64,10 @@ final class Accesses extends CodeWalker {
   }
 
   private Accesses(Local index, List<Code> body, Trips trips) {
-    this.written = Usage.of(body).written();
+    this.affines = new Affines(Usage.of(body).written());
     this.extents = new Extents(body);
     this.trips = trips;
-    values.put(index, Affine.index(index));
+    affines.enter(index);
   }
 
   static List<Access> of(Local index, List<Code> body, Trips trips) {
@@ -92,7 +93,7 @@ final class Accesses extends CodeWalker {
     conditions -= conditional;
     checked |= code instanceof Code.Check || code instanceof Code.Call;
     if (code instanceof Code.Assign(Local target, Term value) && !extents.isMutable(target)) {
-      affine(value).ifPresent(affine -> values.put(target, affine));
+      affines.define(target, value);
     } else if (code instanceof Code.Store store) {
       record(store, store.pointer(), store.index());
     }
@@ -107,8 +108,8 @@ final class Accesses extends CodeWalker {
   }
 
   private boolean loop(Code.For loop) {
-    Optional<Term> from = invariant(loop.from());
-    Optional<Term> to = invariant(loop.to());
+    Optional<Term> from = affines.invariant(loop.from());
+    Optional<Term> to = affines.invariant(loop.to());
     if (from.isEmpty() || to.isEmpty()) {
       return false;
     }
@@ -119,54 +120,15 @@ final class Accesses extends CodeWalker {
         Lists.concat(
             outer,
             List.of(new Range(loop.index(), from.orElseThrow(), to.orElseThrow(), trips.of(loop))));
-    values.put(loop.index(), Affine.index(loop.index()));
+    affines.enter(loop.index());
     block(loop.body());
-    values.remove(loop.index());
+    affines.leave(loop.index());
     ranges = outer;
     return true;
   }
 
   private void record(Object site, Pointer pointer, Term index) {
     found.add(
-        new Access(site, pointer, affine(index), ranges, conditions == 0 && !checked, statement));
-  }
-
-  private Optional<Term> invariant(Term term) {
-    return affine(term).filter(Affine::isInvariant).map(Affine::origin);
-  }
-
-  private Optional<Affine> affine(Term term) {
-    return switch (term) {
-      case Local local when values.containsKey(local) || written.contains(local) ->
-          Optional.ofNullable(values.get(local));
-      case Local _, Term.Literal _, Term.Query _ ->
-          Optional.of(
-              term.type() == Primitive.I64 ? Affine.of(term) : new Affine(Map.of(), term, 0));
-      case Term.Load _ -> Optional.empty();
-      case Term.Apply apply -> {
-        List<Optional<Affine>> operands = Lists.map(apply.operands(), this::affine);
-        yield operands.contains(Optional.<Affine>empty())
-            ? Optional.empty()
-            : combine(apply, Lists.map(operands, Optional::orElseThrow));
-      }
-    };
-  }
-
-  private static Optional<Affine> combine(Term.Apply apply, List<Affine> operands) {
-    Affine a = operands.getFirst();
-    Affine b = operands.getLast();
-    Operator operator = apply.operator();
-    if (apply.type() == Primitive.I64) {
-      if (operator == Operator.ADD || operator == Operator.SUBTRACT) {
-        return Optional.of(a.plus(operator == Operator.ADD ? b : b.times(Terms.literal(-1))));
-      } else if (operator == Operator.MULTIPLY && (a.isInvariant() || b.isInvariant())) {
-        return Optional.of(a.isInvariant() ? b.times(a.origin()) : a.times(b.origin()));
-      }
-    }
-    if (operator.isPartial(apply.type()) || !operands.stream().allMatch(Affine::isInvariant)) {
-      return Optional.empty();
-    }
-    Term whole = new Term.Apply(operator, apply.type(), Lists.map(operands, Affine::origin));
-    return apply.type().isFloat() ? Optional.empty() : Optional.of(Affine.of(whole));
+        new Access(site, pointer, affines.of(index), ranges, conditions == 0 && !checked, statement));
   }
 }

@@ -1,5 +1,6 @@
 package dev.jera.jit.vector.reshape;
 
+import dev.jera.jit.vector.analysis.Affine;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;

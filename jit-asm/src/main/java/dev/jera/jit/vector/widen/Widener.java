@@ -187,7 +187,7 @@ public final class Widener {
     if (!variation.diverges(loop)) {
       registers.emit(
           new Instruction.For(
-              index, loop.from(), loop.to(), registers.block(() -> block(loop.body()))));
+              index, loop.from(), loop.to(), registers.block(() -> block(loop.body())), List.of()));
       return;
     }
     Term end = values.freeze(loop.to());
@@ -212,7 +212,7 @@ public final class Widener {
           condition,
           () ->
               registers.emit(
-                  new Instruction.Repeat(registers.block(() -> block(loop.body())), condition)),
+                  new Instruction.Repeat(registers.block(() -> block(loop.body())), condition, List.of())),
           () -> {});
     } else {
       diverge(condition, () -> block(loop.body()));
@@ -235,7 +235,7 @@ public final class Widener {
         () ->
             registers.emit(
                 new Instruction.Repeat(
-                    registers.block(() -> state.within(registers.snapshot(running), turn)), again)),
+                    registers.block(() -> state.within(registers.snapshot(running), turn)), again, List.of())),
         () -> {});
   }
 

@@ -1,4 +1,4 @@
-package dev.jera.jit.vector.reshape;
+package dev.jera.jit.vector.analysis;
 
 import dev.jera.imp.Local;
 import dev.jera.imp.Term;
@@ -12,7 +12,7 @@ import java.util.Map;
  *
  * @param factors invariant terms, by index
  */
-record Affine(Map<Local, Term> factors, Term invariant, long constant) {
+public record Affine(Map<Local, Term> factors, Term invariant, long constant) {
   static Affine of(Term invariant) {
     return invariant instanceof Term.Literal(Constant value)
         ? new Affine(Map.of(), Terms.ZERO, value.bits())
@@ -23,20 +23,20 @@ record Affine(Map<Local, Term> factors, Term invariant, long constant) {
     return new Affine(Map.of(index, Terms.ONE), Terms.ZERO, 0);
   }
 
-  boolean isInvariant() {
+  public boolean isInvariant() {
     return factors.isEmpty();
   }
 
-  Term factor(Local index) {
+  public Term factor(Local index) {
     return factors.getOrDefault(index, Terms.ZERO);
   }
 
   /** The value when all indices are zero. */
-  Term origin() {
+  public Term origin() {
     return constant == 0 ? invariant : Terms.add(invariant, Terms.literal(constant));
   }
 
-  Term term() {
+  public Term term() {
     Term sum = origin();
     for (Map.Entry<Local, Term> entry : factors.entrySet()) {
       sum = Terms.add(sum, Terms.multiply(entry.getKey(), entry.getValue()));
@@ -44,7 +44,7 @@ record Affine(Map<Local, Term> factors, Term invariant, long constant) {
     return sum;
   }
 
-  Affine without(Local index) {
+  public Affine without(Local index) {
     var others = new LinkedHashMap<>(factors);
     others.remove(index);
     return new Affine(others, invariant, constant);
