@@ -5,6 +5,7 @@ import dev.jera.core.Combiner;
 import dev.jera.core.Expression.Prefix;
 import dev.jera.core.Sink;
 import dev.jera.imp.Code;
+import dev.jera.imp.Folds;
 import dev.jera.imp.Local;
 import dev.jera.imp.Term;
 import dev.jera.lower.BinWriter;
@@ -49,7 +50,9 @@ final class Point {
     reduced = reduction.locals("reduced");
     scanned = scan.locals("scanned");
     rehearsal = lowering.at(Site.THREAD, () -> points.rehearse(indices, this::advance));
-    whole = new Folds(lowering.target()).block(lowering.at(Site.THREAD, () -> run(writers)));
+    whole =
+        new Folds(lowering.target().fusedMultiplyAdd())
+            .block(lowering.at(Site.THREAD, () -> run(writers)));
   }
 
   /** Whether anything passes along the last axis. */

@@ -13,7 +13,7 @@ final class KernelVersions {
   private KernelVersions() {}
 
   static BoxCode compile(KernelSource kernel, Settings settings) {
-    return Vectoriser.compile(kernel, settings.vectors());
+    return Vectoriser.compile(kernel, settings.vectors(), MulticoreProvider.Features.HAS_FMA);
   }
 
   /** What the vectoriser makes of each kernel, for {@code jera dump}. */

@@ -89,7 +89,7 @@ public final class MulticoreProvider implements Provider {
   }
 
   /** Without the instruction, {@link Math#fma} is hundreds of times slower than two operations. */
-  private static final class Features {
+  static final class Features {
     static final boolean HAS_FMA =
         Boolean.parseBoolean(
             ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)

@@ -1,6 +1,7 @@
 package dev.jera.jit.vector;
 
 import dev.jera.imp.Code;
+import dev.jera.imp.Folds;
 import dev.jera.jit.emit.Foreign;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.BoxCode;
@@ -25,11 +26,13 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> gr
   /** Tests set this to try the code that other machines get. */
   static final String BYTES_PROPERTY = "jera.vectorBytes";
 
-  static VectorKernel build(KernelSource kernel, Plan plan) {
+  static VectorKernel build(KernelSource kernel, Plan plan, boolean fuses) {
     int vectorBytes = Integer.getInteger(BYTES_PROPERTY, Species.preferredBytes());
     var library = new Library(kernel.launch().kernel().name());
     List<LaneCode> loops = new ArrayList<>();
-    Function<LaneCode, List<Code>> widen = code -> Widener.run(code, vectorBytes, library);
+    Function<LaneCode, List<Code>> widen =
+        code ->
+            Widener.run(code.withBody(new Folds(fuses).block(code.body())), vectorBytes, library);
     List<Code> driver =
         plan.vector(
             vectorBytes,
@@ -44,7 +47,9 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> gr
     var source = new KernelSource(linkage, kernel.launch(), kernel.parameters());
     int lanes = loops.stream().mapToInt(LaneCode::lanes).max().orElseThrow();
     return new VectorKernel(
-        source.scalar(Lists.concat(library.frame().allocation(), driver), Foreign.NONE),
+        source.scalar(
+            Lists.concat(library.frame().allocation(), new Folds(fuses).block(driver)),
+            Foreign.NONE),
         linkage.methods(),
         Lists.map(kernel.launch().ranges(), range -> plan.isAlong(range) ? lanes : 1));
   }

@@ -1,6 +1,7 @@
 package dev.jera.jit.vector;
 
 import dev.jera.imp.Code;
+import dev.jera.imp.Folds;
 import dev.jera.imp.Usage;
 import dev.jera.jit.emit.Foreign;
 import dev.jera.jit.emit.KernelSource;
@@ -16,12 +17,18 @@ public final class Vectoriser {
 
   private Vectoriser() {}
 
-  /** Only a kernel with a float reduction is planned before it has shown that it is worth it. */
-  public static BoxCode compile(KernelSource kernel, Vectors vectors) {
+  /**
+   * Only a kernel with a float reduction is planned before it has shown that it is worth it.
+   *
+   * @param fuses whether a sum of products may use fused multiply-adds
+   */
+  public static BoxCode compile(KernelSource kernel, Vectors vectors, boolean fuses) {
     List<Code> body = kernel.launch().body();
     if (vectors == Vectors.ALWAYS) {
       var plan = new Plan(body, true);
-      return plan.isEmpty() ? kernel.scalar() : new ForcedKernel(VectorKernel.build(kernel, plan));
+      return plan.isEmpty()
+          ? scalar(kernel, body, fuses)
+          : new ForcedKernel(VectorKernel.build(kernel, plan, fuses));
     }
     Optional<Plan> early =
         Usage.contains(
@@ -29,15 +36,19 @@ public final class Vectoriser {
                 code -> code instanceof Code.Combine combine && Carry.needsMirror(combine.fold()))
             ? Optional.of(new Plan(body, false))
             : Optional.empty();
-    BoxCode scalar = kernel.scalar(early.map(Plan::scalar).orElse(body), Foreign.NONE);
+    BoxCode scalar = scalar(kernel, early.map(Plan::scalar).orElse(body), fuses);
     Supplier<Optional<VectorKernel>> vector =
         () ->
             Optional.of(early.orElseGet(() -> new Plan(body, false)))
                 .filter(plan -> !plan.isEmpty())
-                .map(plan -> VectorKernel.build(kernel, plan));
+                .map(plan -> VectorKernel.build(kernel, plan, fuses));
     return vectors == Vectors.WHEN_WARM
         ? new TieredKernel(kernel.launch().kernel().name(), scalar, vector)
         : scalar;
+  }
+
+  private static BoxCode scalar(KernelSource kernel, List<Code> body, boolean fuses) {
+    return kernel.scalar(new Folds(fuses).block(body), Foreign.NONE);
   }
 
   /** What becomes of each of a kernel's independent loops, and why. */

@@ -22,6 +22,13 @@ public final class Affines {
     this.written = written;
   }
 
+  /** Looks through a local from before the loop, whose value the term still has. */
+  public void assume(Local local, Term value) {
+    if (!written.contains(local)) {
+      define(local, value);
+    }
+  }
+
   /** Makes a loop's index one of those that terms are affine in. */
   public void enter(Local index) {
     values.put(index, Affine.index(index));

@@ -66,6 +66,9 @@ public final class VectorCosts {
           Trips.OF_WHILE
               * (term(loop.condition())
                   + turn(loop.body(), masked, !variation.of(loop.condition()).isUniform()));
+      case Code.Combine combine ->
+          combine.values().stream().mapToDouble(this::term).sum()
+              + block(combine.fold().step(), masked);
       case Code.Check check -> 1 + term(check.condition());
       case Code.Shuffle shuffle -> LOAD * parts(shuffle.target().type());
       case Code.Serial serial -> {

@@ -1,8 +1,5 @@
 package dev.jera.jit.vector.emit;
 
-import dev.jera.scalar.Constant;
-import dev.jera.jit.vector.machine.Instruction.Poll;
-import dev.jera.jit.vector.machine.Instruction.Advance;
 import static dev.jera.jit.bytecode.Expression.of;
 
 import dev.jera.imp.Code;
@@ -18,6 +15,7 @@ import dev.jera.jit.emit.Operations;
 import dev.jera.jit.emit.Scalars;
 import dev.jera.jit.vector.machine.Footprint;
 import dev.jera.jit.vector.machine.Instruction;
+import dev.jera.jit.vector.machine.Instruction.Advance;
 import dev.jera.jit.vector.machine.Instruction.Broadcast;
 import dev.jera.jit.vector.machine.Instruction.Compute;
 import dev.jera.jit.vector.machine.Instruction.Definition;
@@ -27,6 +25,7 @@ import dev.jera.jit.vector.machine.Instruction.Load;
 import dev.jera.jit.vector.machine.Instruction.PageOffset;
 import dev.jera.jit.vector.machine.Instruction.Pattern;
 import dev.jera.jit.vector.machine.Instruction.Permute;
+import dev.jera.jit.vector.machine.Instruction.Poll;
 import dev.jera.jit.vector.machine.Instruction.Repeat;
 import dev.jera.jit.vector.machine.Instruction.Scalar;
 import dev.jera.jit.vector.machine.Instruction.Seed;
@@ -37,6 +36,7 @@ import dev.jera.jit.vector.machine.Instruction.Unreachable;
 import dev.jera.jit.vector.machine.Leaf;
 import dev.jera.jit.vector.machine.Register;
 import dev.jera.jit.vector.machine.Shape;
+import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
@@ -45,17 +45,17 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Writes a leaf's method. C2 will have no profile of it, and then takes a backward jump to be
- * likely, so loops are tested at the bottom.
+ * Writes a leaf's method. C2 will have no profile of it, and then takes a jump on equality to be
+ * unlikely and a backward one to be likely, so loops are tested in those ways.
  */
 final class LeafEmitter {
   /** More bits than any address has. Masking with it lets C2 drop the segment's bounds check. */
   private static final long ADDRESS_BITS = (1L << 62) - 1;
 
   /** No block starts within this many elements of address zero. */
-private static final long NEAR = 1 << 10;
+  private static final long NEAR = 1 << 10;
 
-private static final int TURNS_BETWEEN_POLLS = 1 << 16;
+  private static final int TURNS_BETWEEN_POLLS = 1 << 16;
 
   private static final long[] ZEROS = new long[32];
 
@@ -125,7 +125,9 @@ private static final int TURNS_BETWEEN_POLLS = 1 << 16;
       case For loop -> count(loop);
       case Repeat loop -> repeat(() -> block(loop.body()), term(loop.again()), loop.pause());
       case Advance advance ->
-          method.set(variable(advance.target()), address(advance.source(), advance.index(), 0).and(of(ADDRESS_BITS >> 2)));
+          method.set(
+              variable(advance.target()),
+              address(advance.source(), advance.index(), 0).and(of(ADDRESS_BITS >> 2)));
       case Poll _ -> method.run(Expression.call(Hints.class, "poll", strand()));
       case Unreachable _ -> method.raise(Expression.call(VectorMethod.class, "unreachable"));
     }
@@ -178,13 +180,19 @@ private static final int TURNS_BETWEEN_POLLS = 1 << 16;
           block(loop.body());
           method.set(index, index.plus(one));
         };
-    method.when(index.lessThan(end), () -> repeat(turn, index.lessThan(end), loop.pause()));
+    method.when(index.lessThan(end), () -> repeat(turn, index.equalTo(end).not(), loop.pause()));
   }
 
-  /** An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes. */
+  /**
+   * An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes.
+   */
   private void repeat(Runnable body, Expression again, List<Instruction> pause) {
     if (pause.isEmpty()) {
-      method.repeat(body, again);
+      method.loop(
+          whole -> {
+            body.run();
+            whole.breakIf(again.not());
+          });
       return;
     }
     method.loop(
@@ -205,8 +213,6 @@ private static final int TURNS_BETWEEN_POLLS = 1 << 16;
   private Expression opaqueZero() {
     return method.constant(long[].class, ZEROS).element(of(zeros++ % ZEROS.length));
   }
-
-  
 
   private static Expression usually(Expression condition) {
     return Expression.call(Hints.class, "usually", condition).equalTo(of(Hints.YES));
@@ -237,7 +243,8 @@ private static final int TURNS_BETWEEN_POLLS = 1 << 16;
         && operands.getLast() instanceof Term.Literal(Constant more)
         && more.bits() >= 0
         && more.bits() < NEAR) {
-      return address(pointer, operands.getFirst(), bytes + (int) more.bits() * pointer.element().bytes());
+      return address(
+          pointer, operands.getFirst(), bytes + (int) more.bits() * pointer.element().bytes());
     }
     Expression element = variable(pointer).plus(Scalars.offset(pointer.element(), term(index)));
     Expression bounded = element.and(of(ADDRESS_BITS));

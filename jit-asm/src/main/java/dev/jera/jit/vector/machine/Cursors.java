@@ -26,8 +26,8 @@ import java.util.Optional;
 
 /**
  * Does for the addresses in an innermost loop what C2 does not. An access that every turn makes, at
- * an affine index, is rewritten to a pointer that is found before the loop, an offset that it shares
- * with others of the same stride, and a constant.
+ * an affine index, is rewritten to a pointer that is found before the loop, an offset that it
+ * shares with others of the same stride, and a constant.
  */
 final class Cursors extends CodeRewriter {
   /** Accesses further apart than this many elements get pointers of their own. */
@@ -46,16 +46,19 @@ final class Cursors extends CodeRewriter {
   /** Points at the element that some access starts from, whose index has the given constant. */
   private record Cursor(Pointer pointer, long constant) {}
 
-  private Cursors(For loop) {
+  private Cursors(For loop, Map<Local, Term> sums) {
     this.loop = loop;
     this.footprint = new Footprint(loop.body());
     this.affines = new Affines(footprint.written());
+    sums.forEach(affines::assume);
     affines.enter(loop.index());
   }
 
-  /** What stands for a loop that holds no other. */
-  static List<Instruction> run(For loop) {
-    var pass = new Cursors(loop);
+  /**
+   * What stands for a loop that holds no other. The sums define locals from before it, in order.
+   */
+  static List<Instruction> run(For loop, Map<Local, Term> sums) {
+    var pass = new Cursors(loop, sums);
     var from = new Local("from", Primitive.I64);
     pass.before.add(new Scalar(new Code.Assign(from, loop.from())));
     List<Instruction> body = Lists.map(loop.body(), pass::instruction);
@@ -63,13 +66,19 @@ final class Cursors extends CodeRewriter {
       return List.of(loop);
     }
     Instruction index = new Scalar(new Code.Assign(loop.index(), Terms.add(from, pass.turn)));
-    Term turns = Terms.select(Terms.less(from, loop.to()), Terms.subtract(loop.to(), from), Terms.ZERO);
-    return Lists.concat(pass.before, List.of(new For(pass.turn, Terms.ZERO, turns, Lists.concat(List.of(index), body), List.of())));
+    Term turns =
+        Terms.select(Terms.less(from, loop.to()), Terms.subtract(loop.to(), from), Terms.ZERO);
+    return Lists.concat(
+        pass.before,
+        List.of(
+            new For(pass.turn, Terms.ZERO, turns, Lists.concat(List.of(index), body), List.of())));
   }
 
   @Override
   public Term term(Term term) {
-    return term instanceof Term.Load(Pointer pointer, Term index) ? place(pointer, index) : super.term(term);
+    return term instanceof Term.Load(Pointer pointer, Term index)
+        ? place(pointer, index)
+        : super.term(term);
   }
 
   private Instruction instruction(Instruction instruction) {
@@ -99,15 +108,22 @@ final class Cursors extends CodeRewriter {
     Term stride = affine.factor(loop.index());
     List<?> key = List.of(pointer, stride, affine.invariant());
     Cursor cursor = cursors.get(key);
-    if (cursor == null || affine.constant() < cursor.constant() || (affine.constant() - cursor.constant()) / NEAR != 0) {
+    if (cursor == null
+        || affine.constant() < cursor.constant()
+        || (affine.constant() - cursor.constant()) / NEAR != 0) {
       cursor = new Cursor(new Pointer(pointer.name(), pointer.element()), affine.constant());
       cursors.put(key, cursor);
-      before.add(new Advance(cursor.pointer(), pointer, Terms.add(affine.origin(), Terms.multiply(loop.from(), stride))));
+      before.add(
+          new Advance(
+              cursor.pointer(),
+              pointer,
+              Terms.add(affine.origin(), Terms.multiply(loop.from(), stride))));
     }
     Term offset = Terms.multiply(turn, stride);
     if (stride instanceof Term.Literal(Constant step) && step.bits() > 0) {
       offset = Terms.apply(Operator.AND, offset, Terms.literal(OFFSET_BITS));
     }
-    return new Term.Load(cursor.pointer(), Terms.add(offset, Terms.literal(affine.constant() - cursor.constant())));
+    return new Term.Load(
+        cursor.pointer(), Terms.add(offset, Terms.literal(affine.constant() - cursor.constant())));
   }
 }

@@ -1,14 +1,13 @@
 package dev.jera.jit.vector.machine;
 
-import dev.jera.jit.vector.machine.Instruction.Poll;
-import dev.jera.jit.vector.machine.Instruction.Advance;
-import dev.jera.imp.Slot;
 import dev.jera.imp.Code;
-import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
+import dev.jera.jit.vector.machine.Instruction.Advance;
 import dev.jera.jit.vector.machine.Instruction.Definition;
 import dev.jera.jit.vector.machine.Instruction.For;
 import dev.jera.jit.vector.machine.Instruction.If;
 import dev.jera.jit.vector.machine.Instruction.PageOffset;
+import dev.jera.jit.vector.machine.Instruction.Poll;
 import dev.jera.jit.vector.machine.Instruction.Repeat;
 import dev.jera.jit.vector.machine.Instruction.Scalar;
 import dev.jera.jit.vector.machine.Instruction.Store;
@@ -55,7 +54,7 @@ public final class DeadCode {
       case Scalar(Code.Assign assign) -> needed.contains(assign.target());
       case Scalar(Code.Alias alias) -> needed.contains(alias.target());
       case Advance advance -> needed.contains(advance.target());
-case PageOffset _, Poll _, Scalar _, Store _, If _, For _, Repeat _, Unreachable _ -> true;
+      case PageOffset _, Poll _, Scalar _, Store _, If _, For _, Repeat _, Unreachable _ -> true;
     };
   }
 
@@ -71,13 +70,21 @@ case PageOffset _, Poll _, Scalar _, Store _, If _, For _, Repeat _, Unreachable
       }
       case For loop -> {
         need(new For(loop.index(), loop.from(), loop.to(), List.of(), List.of()));
-        yield new For(loop.index(), loop.from(), loop.to(), block(loop.body()), block(loop.pause()));
+        yield new For(
+            loop.index(), loop.from(), loop.to(), block(loop.body()), block(loop.pause()));
       }
       case Repeat loop -> {
         need(new Repeat(List.of(), loop.again(), List.of()));
         yield new Repeat(block(loop.body()), loop.again(), block(loop.pause()));
       }
-      case Definition _, Summarise _, PageOffset _, Advance _, Poll _, Scalar _, Store _, Unreachable _ -> {
+      case Definition _,
+          Summarise _,
+          PageOffset _,
+          Advance _,
+          Poll _,
+          Scalar _,
+          Store _,
+          Unreachable _ -> {
         need(instruction);
         yield instruction;
       }

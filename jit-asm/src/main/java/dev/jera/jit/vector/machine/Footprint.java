@@ -1,11 +1,10 @@
 package dev.jera.jit.vector.machine;
 
-import dev.jera.jit.vector.machine.Instruction.Poll;
-import dev.jera.jit.vector.machine.Instruction.Advance;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
+import dev.jera.jit.vector.machine.Instruction.Advance;
 import dev.jera.jit.vector.machine.Instruction.Broadcast;
 import dev.jera.jit.vector.machine.Instruction.Compute;
 import dev.jera.jit.vector.machine.Instruction.Definition;
@@ -15,6 +14,7 @@ import dev.jera.jit.vector.machine.Instruction.Load;
 import dev.jera.jit.vector.machine.Instruction.PageOffset;
 import dev.jera.jit.vector.machine.Instruction.Pattern;
 import dev.jera.jit.vector.machine.Instruction.Permute;
+import dev.jera.jit.vector.machine.Instruction.Poll;
 import dev.jera.jit.vector.machine.Instruction.Repeat;
 import dev.jera.jit.vector.machine.Instruction.Scalar;
 import dev.jera.jit.vector.machine.Instruction.Seed;
@@ -145,8 +145,8 @@ public final class Footprint {
         perhaps(
             () -> {
               define(loop.index());
-loop.body().forEach(this::visit);
-loop.pause().forEach(this::visit);
+              loop.body().forEach(this::visit);
+              loop.pause().forEach(this::visit);
             });
       }
       case Repeat loop -> {
@@ -154,7 +154,7 @@ loop.pause().forEach(this::visit);
         weight += VECTOR_CALL;
         loop.body().forEach(this::visit);
         scalars.term(loop.again());
-perhaps(() -> loop.pause().forEach(this::visit));
+        perhaps(() -> loop.pause().forEach(this::visit));
       }
       case Advance advance -> {
         use(advance.source());

@@ -1,14 +1,20 @@
 package dev.jera.jit.vector.machine;
 
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
 import dev.jera.imp.Term;
 import dev.jera.jit.vector.machine.Instruction.For;
 import dev.jera.jit.vector.machine.Instruction.If;
 import dev.jera.jit.vector.machine.Instruction.Poll;
 import dev.jera.jit.vector.machine.Instruction.Repeat;
 import dev.jera.scalar.Constant;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /**
  * Gives loops their polls for interruption, in a way that leaves the innermost ones fast: C2 keeps
@@ -18,15 +24,22 @@ import java.util.List;
  */
 final class InnerLoops {
   private static final long FEW_TURNS = 1 << 16;
+  private static final int DEEPEST = 4;
 
   private final Spills spills;
 
-  private InnerLoops(Spills spills) {
+  private final Footprint whole;
+
+  /** The locals so far that are sums of others, where none is ever assigned again. */
+  private final Map<Local, Term> sums = new LinkedHashMap<>();
+
+  private InnerLoops(Spills spills, Footprint whole) {
+    this.whole = whole;
     this.spills = spills;
   }
 
   static List<Instruction> tune(List<Instruction> block, Spills spills) {
-    return new InnerLoops(spills).block(block);
+    return new InnerLoops(spills, new Footprint(block)).block(block);
   }
 
   private List<Instruction> block(List<Instruction> block) {
@@ -35,15 +48,48 @@ final class InnerLoops {
 
   private List<Instruction> instruction(Instruction instruction) {
     if (instruction instanceof If branch) {
-      return List.of(new If(branch.condition(), branch.rarelyFails(), block(branch.then()), block(branch.otherwise())));
+      return List.of(
+          new If(
+              branch.condition(),
+              branch.rarelyFails(),
+              block(branch.then()),
+              block(branch.otherwise())));
     } else if (instruction instanceof Repeat loop) {
       return List.of(new Repeat(body(loop.body()), loop.again(), pause(loop.body())));
     } else if (instruction instanceof For loop) {
-      List<Instruction> walking = isInnermost(loop.body()) ? Cursors.run(loop) : List.of(loop);
+      List<Instruction> walking =
+          isInnermost(loop.body()) ? Cursors.run(loop, sums) : List.of(loop);
       List<Instruction> pause = isShort(loop) ? List.of() : pause(loop.body());
-      return walking.size() > 1 ? walking : List.of(new For(loop.index(), loop.from(), loop.to(), body(loop.body()), pause));
+      return walking.size() > 1
+          ? walking
+          : List.of(new For(loop.index(), loop.from(), loop.to(), body(loop.body()), pause));
+    } else if (instruction instanceof Instruction.Scalar(Code.Assign(Local target, Term value))
+        && isFixed(target)
+        && isSum(value, 0)) {
+      sums.put(target, value);
     }
     return List.of(instruction);
+  }
+
+  /** The limit on depth keeps the sums small when they are written out. */
+  private boolean isSum(Term term, int depth) {
+    return switch (term) {
+      case Local local ->
+          sums.containsKey(local)
+              ? depth < DEEPEST && isSum(sums.get(local), depth + 1)
+              : isFixed(local);
+      case Term.Apply apply ->
+          apply.operator() == Operator.ADD
+              && apply.operands().stream().allMatch(operand -> isSum(operand, depth));
+      case Term.Literal _ -> true;
+      case Term.Load _, Term.Query _ -> false;
+    };
+  }
+
+  private boolean isFixed(Local local) {
+    return local.type() == Primitive.I64
+        && (!whole.written().contains(local)
+            || (whole.isWrittenOnce(local) && !whole.exposed().contains(local)));
   }
 
   private List<Instruction> body(List<Instruction> body) {
@@ -55,7 +101,8 @@ final class InnerLoops {
     var footprint = new Footprint(body);
     if (!footprint.hasLoops()) {
       List<Register> carried =
-          Lists.filter(Footprint.only(Register.class, footprint.exposed()), footprint.written()::contains);
+          Lists.filter(
+              Footprint.only(Register.class, footprint.exposed()), footprint.written()::contains);
       carried.forEach(register -> spills.save(register, pause));
       pause.add(new Poll());
       carried.forEach(register -> spills.restore(register, pause));

@@ -65,10 +65,12 @@ public sealed interface Instruction {
       implements Instruction {}
 
   /** The pause, if there is one, runs between two turns once in a long while. */
-  record For(Local index, Term from, Term to, List<Instruction> body, List<Instruction> pause) implements Instruction {}
+  record For(Local index, Term from, Term to, List<Instruction> body, List<Instruction> pause)
+      implements Instruction {}
 
   /** Runs the body, and again for as long as the condition then holds. */
-  record Repeat(List<Instruction> body, Term again, List<Instruction> pause) implements Instruction {}
+  record Repeat(List<Instruction> body, Term again, List<Instruction> pause)
+      implements Instruction {}
 
   /** Points at an element, which must exist if the target is ever used. */
   record Advance(Pointer target, Pointer source, Term index) implements Instruction {}

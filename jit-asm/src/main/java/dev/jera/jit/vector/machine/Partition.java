@@ -8,14 +8,11 @@ import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
 import dev.jera.jit.vector.machine.Instruction.Broadcast;
-import dev.jera.jit.vector.machine.Instruction.Compute;
 import dev.jera.jit.vector.machine.Instruction.Definition;
 import dev.jera.jit.vector.machine.Instruction.For;
 import dev.jera.jit.vector.machine.Instruction.If;
-import dev.jera.jit.vector.machine.Instruction.Load;
 import dev.jera.jit.vector.machine.Instruction.Pattern;
 import dev.jera.jit.vector.machine.Instruction.Repeat;
-import dev.jera.jit.vector.machine.Instruction.Store;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -50,7 +47,7 @@ public final class Partition {
 
   private Partition(Library library, List<Instruction> body) {
     this.library = library;
-this.spills = new Spills(library.frame());
+    this.spills = new Spills(library.frame());
     this.whole = new Footprint(body);
     this.limit = whole.weight() <= WHOLE ? WHOLE : LEAF;
   }
@@ -142,7 +139,8 @@ this.spills = new Spills(library.frame());
     Footprint.only(Register.class, outputs).forEach(register -> spills.save(register, body));
     inputs.addAll(new Footprint(body).exposed());
     List<Slot> results = Footprint.only(Slot.class, outputs);
-    out.emit(library.add(Footprint.only(Slot.class, inputs), results, DeadCode.remove(body, results)));
+    out.emit(
+        library.add(Footprint.only(Slot.class, inputs), results, DeadCode.remove(body, results)));
   }
 
   private void restore(Register register, List<Instruction> body) {

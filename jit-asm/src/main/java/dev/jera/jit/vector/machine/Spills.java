@@ -48,7 +48,6 @@ final class Spills {
 
   private Frame.Place place(Register register) {
     Shape shape = register.shape();
-    return places.computeIfAbsent(
-        register, _ -> frame.reserve(shape.element(), shape.lanes()));
+    return places.computeIfAbsent(register, _ -> frame.reserve(shape.element(), shape.lanes()));
   }
 }

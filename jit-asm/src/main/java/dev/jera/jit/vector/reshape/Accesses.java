@@ -1,26 +1,20 @@
 package dev.jera.jit.vector.reshape;
 
-import dev.jera.jit.vector.analysis.Affines;
-import dev.jera.jit.vector.analysis.Affine;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
-import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
+import dev.jera.jit.vector.analysis.Affine;
+import dev.jera.jit.vector.analysis.Affines;
 import dev.jera.jit.vector.analysis.Extents;
 import dev.jera.jit.vector.analysis.Trips;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Lists the loads and stores of a loop's body, with their indices as affine terms where they are.
@@ -129,6 +123,7 @@ final class Accesses extends CodeWalker {
 
   private void record(Object site, Pointer pointer, Term index) {
     found.add(
-        new Access(site, pointer, affines.of(index), ranges, conditions == 0 && !checked, statement));
+        new Access(
+            site, pointer, affines.of(index), ranges, conditions == 0 && !checked, statement));
   }
 }

@@ -74,7 +74,7 @@ final class LaneFold {
    * @param fresh in such a strip, whether the lane's iteration is new
    */
   List<Local> combine(List<Term> values, Term overlaps, Term fresh) {
-    List<Local> operands = Lists.map(values, value -> out.local("operand", value));
+    List<Term> operands = Lists.map(values, value -> out.let("operand", value));
     return switch (carry) {
       case TREE -> {
         List<Local> next = step(running, operands);
@@ -87,7 +87,7 @@ final class LaneFold {
         yield next;
       }
       case ORDERED -> {
-        List<Local> joined = operands;
+        List<? extends Term> joined = operands;
         for (int distance = 1; distance < lanes; distance *= 2) {
           joined = step(joined, shuffle(joined, apply(Operator.XOR, lane, literal(distance))));
         }
@@ -123,15 +123,15 @@ final class LaneFold {
   }
 
   /** The strip's total is found apart from the running value, so that strips hardly wait. */
-  private List<Local> scan(List<Local> operands) {
-    List<Local> prefixes = operands;
+  private List<Local> scan(List<Term> operands) {
+    List<? extends Term> prefixes = operands;
     for (int distance = 1; distance < lanes; distance *= 2) {
       Term reaches = lessOrEqual(literal(distance), lane);
       Term source = select(reaches, apply(Operator.SUBTRACT, lane, literal(distance)), lane);
       List<Local> longer = step(shuffle(prefixes, source), prefixes);
       prefixes =
           Lists.zip(
-              longer, prefixes, (Local a, Local b) -> out.local("prefix", select(reaches, a, b)));
+              longer, prefixes, (Local a, Term b) -> out.local("prefix", select(reaches, a, b)));
     }
     List<Local> seen = step(running, prefixes);
     out.assign(
@@ -143,15 +143,15 @@ final class LaneFold {
     return Lists.map(cells, cell -> new Term.Load(cell, ZERO));
   }
 
-  private List<Local> step(List<? extends Term> left, List<Local> right) {
+  private List<Local> step(List<? extends Term> left, List<? extends Term> right) {
     return Renaming.step(out, fold, left, right);
   }
 
-  private List<Local> shuffle(List<Local> values, Term source) {
+  private List<Local> shuffle(List<? extends Term> values, Term source) {
     return Lists.map(
         values,
         value -> {
-          var target = new Local(value.name(), value.type());
+          var target = new Local("moved", value.type());
           out.emit(new Code.Shuffle(target, value, source));
           return target;
         });

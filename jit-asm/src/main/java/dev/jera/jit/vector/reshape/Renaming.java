@@ -1,5 +1,6 @@
 package dev.jera.jit.vector.reshape;
 
+import dev.jera.imp.Code;
 import dev.jera.imp.CodeBuilder;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.Fold;
@@ -35,8 +36,7 @@ final class Renaming extends CodeRewriter {
                 Usage.of(fold.step()).written()));
     List<Local> results = Lists.map(fold.accumulators(), copy::local);
     Lists.<Local, Term>pairwise(results, left, out::assign);
-    Lists.<Local, Term>pairwise(Lists.map(fold.operands(), copy::local), right, out::assign);
-    out.emit(copy.block(fold.step()));
+    out.emit(new Code.Combine(copy.fold(fold), List.copyOf(right)));
     return results;
   }
 

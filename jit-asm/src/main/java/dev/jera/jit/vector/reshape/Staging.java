@@ -1,6 +1,5 @@
 package dev.jera.jit.vector.reshape;
 
-import dev.jera.jit.vector.analysis.Affine;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
@@ -18,6 +17,7 @@ import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
+import dev.jera.jit.vector.analysis.Affine;
 import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.jit.vector.reshape.Accesses.Access;
 import dev.jera.jit.vector.reshape.Accesses.Range;

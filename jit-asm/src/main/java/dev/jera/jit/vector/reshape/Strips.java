@@ -89,9 +89,7 @@ public final class Strips {
     List<Code> tiled = new Jam(new Variation(whole, lane), trips).block(body);
     List<Local> results = new ArrayList<>();
     List<Code> strips = out.block(() -> results.addAll(strips(tiled, census)));
-    this.code =
-        new LaneCode(
-            lane, lanes, census.element(), new Flattening().block(strips), results, entry.own);
+    this.code = new LaneCode(lane, lanes, census.element(), strips, results, entry.own);
   }
 
   /** Why a loop cannot go in lanes, as far as can be told without trying. */

@@ -23,4 +23,8 @@ public record LaneCode(
     Primitive element,
     List<Code> body,
     List<Local> results,
-    Set<Pointer> own) {}
+    Set<Pointer> own) {
+  public LaneCode withBody(List<Code> newBody) {
+    return new LaneCode(lane, lanes, element, newBody, results, own);
+  }
+}

@@ -212,7 +212,8 @@ public final class Widener {
           condition,
           () ->
               registers.emit(
-                  new Instruction.Repeat(registers.block(() -> block(loop.body())), condition, List.of())),
+                  new Instruction.Repeat(
+                      registers.block(() -> block(loop.body())), condition, List.of())),
           () -> {});
     } else {
       diverge(condition, () -> block(loop.body()));
@@ -235,7 +236,9 @@ public final class Widener {
         () ->
             registers.emit(
                 new Instruction.Repeat(
-                    registers.block(() -> state.within(registers.snapshot(running), turn)), again, List.of())),
+                    registers.block(() -> state.within(registers.snapshot(running), turn)),
+                    again,
+                    List.of())),
         () -> {});
   }
 

@@ -1,15 +1,7 @@
-package dev.jera.lower.grid;
+package dev.jera.imp;
 
 import static dev.jera.imp.Terms.apply;
 
-import dev.jera.core.Target;
-import dev.jera.imp.Code;
-import dev.jera.imp.CodeRewriter;
-import dev.jera.imp.Fold;
-import dev.jera.imp.Local;
-import dev.jera.imp.Slot;
-import dev.jera.imp.Term;
-import dev.jera.imp.Usage;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
@@ -21,12 +13,12 @@ import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /** Writes out the steps of folds, with a fused multiply-add where a float sum takes a product. */
-final class Folds extends CodeRewriter {
+public final class Folds extends CodeRewriter {
   private final Map<Term, List<Term>> products = new HashMap<>();
   private final boolean fuses;
 
-  Folds(Target target) {
-    this.fuses = target.fusedMultiplyAdd();
+  public Folds(boolean fuses) {
+    this.fuses = fuses;
   }
 
   @Override
