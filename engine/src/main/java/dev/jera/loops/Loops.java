@@ -8,6 +8,8 @@ import java.util.List;
 
 /** The loop passes, in the order and at the moments that they run. */
 public final class Loops {
+  private static final int MOST_FLATTENED_AXES = 3;
+
   private Loops() {}
 
   /** Cleans up a whole program for a CPU. Code grows only where tiny loops are unrolled. */
@@ -22,6 +24,13 @@ public final class Loops {
    */
   public static Code.Launch split(Code.Launch kernel) {
     Procedure plain = DeadCode.run(Hoister.run(simplify(around(List.of(kernel)))));
+    for (int axes = 1; axes < MOST_FLATTENED_AXES; axes++) {
+      Procedure nested = Unflattener.run(plain);
+      if (nested.equals(plain)) {
+        break;
+      }
+      plain = DeadCode.run(Hoister.run(Simplifier.run(nested)));
+    }
     Procedure split = Hoister.run(Simplifier.run(Splitter.run(plain)));
     return (Code.Launch) DeadCode.run(split).body().getFirst();
   }

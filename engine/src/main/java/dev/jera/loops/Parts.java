@@ -6,6 +6,7 @@ import dev.jera.imp.Term.Apply;
 import dev.jera.imp.Term.Literal;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Predicate;
@@ -68,6 +69,16 @@ final class Parts {
       case SUBTRACT -> offset(left, right, -1);
       default -> Optional.empty();
     };
+  }
+
+  /** The {@code i64} that the term converts to an {@code i32}. */
+  static Optional<Term> narrowed(Term term) {
+    return term instanceof Apply apply
+            && apply.operator() == Operator.CONVERT
+            && apply.type() == Primitive.I32
+            && apply.operands().getFirst().type() == Primitive.I64
+        ? Optional.of(apply.operands().getFirst())
+        : Optional.empty();
   }
 
   private static Optional<Offset> offset(Term base, Term amount, int sign) {

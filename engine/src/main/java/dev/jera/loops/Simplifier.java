@@ -24,6 +24,8 @@ final class Simplifier extends Reasoner {
   private static final int MOST_UNROLLED_TURNS = 4;
   private static final int MOST_UNROLLED_STATEMENTS = 96;
 
+  private static final int DEEPEST_REVEALED = 2;
+
   private final Rules rules = new Rules(facts);
 
   /** The literal or stable local that each local now equals. */
@@ -33,6 +35,8 @@ final class Simplifier extends Reasoner {
 
   /** What the kernel at hand assigns. */
   private Set<Slot> inKernel = Set.of();
+
+  private int revealing;
 
   private Simplifier(Census census) {
     super(census);
@@ -140,15 +144,23 @@ final class Simplifier extends Reasoner {
     }
   }
 
-  /** A kernel works out {@code n - 1} for itself, so that later passes see what it is. */
+  /**
+   * A kernel works out {@code n - 1} and {@code i32.i64 n} for itself, so that later passes see
+   * them.
+   */
   private Term revealed(Term term) {
     Term definition = facts.expand(term);
     boolean fromHost =
         !inKernel.isEmpty() && term instanceof Local local && !inKernel.contains(local);
-    return fromHost
-            && Parts.offset(definition).filter(sum -> sum.base() instanceof Local).isPresent()
-        ? shared(definition)
-        : term;
+    if (!fromHost
+        || revealing == DEEPEST_REVEALED
+        || (Parts.offset(definition).isEmpty() && Parts.narrowed(definition).isEmpty())) {
+      return term;
+    }
+    revealing++;
+    Term revealed = term(definition);
+    revealing--;
+    return revealed;
   }
 
   private Term shared(Term term) {

@@ -6,6 +6,7 @@ import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Term.Apply;
 import dev.jera.imp.Usage;
+import dev.jera.loops.Parts.Offset;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
@@ -31,6 +32,7 @@ final class Space {
 
   private static final double SAFE_MAGNITUDE = 0x1p60;
   private static final int MOST_FACTORS = 8;
+  private static final int DEEPEST_DEFINITION = 3;
 
   private final Local index;
   private final Facts facts;
@@ -89,7 +91,7 @@ final class Space {
     return switch (term) {
       case Term.Literal literal -> Optional.of(Linear.of(literal.value().bits()));
       case Local local when varying.contains(local) -> Optional.ofNullable(forms.get(local));
-      case Local local -> Optional.of(fixed(local));
+      case Local local -> Optional.of(fixed(local, DEEPEST_DEFINITION));
       case Apply apply -> form(apply).filter(form -> form.factors().size() <= MOST_FACTORS);
       case Term.Load _, Term.Query _ -> Optional.empty();
     };
@@ -121,12 +123,16 @@ final class Space {
     return both.size() == 2 ? Optional.of(both) : Optional.empty();
   }
 
-  /** Sees through {@code n - 1}, in 64 bits only, where a small {@code n} cannot make it wrap. */
-  private Linear fixed(Local local) {
-    return Parts.offset(facts.expand(local))
-        .filter(sum -> local.type() == Primitive.I64 && sum.base() instanceof Local)
-        .map(sum -> Linear.of((Local) sum.base()).plus(sum.amount()))
-        .orElse(Linear.of(local));
+  /** Sees through {@code n - 1} and {@code i32.i64 n}, to the size that they come from. */
+  private Linear fixed(Local local, int depth) {
+    Term definition = depth == 0 ? local : facts.expand(local);
+    Offset sum =
+        Parts.offset(definition)
+            .or(() -> Parts.narrowed(definition).map(wide -> new Offset(wide, 0)))
+            .orElse(null);
+    return sum != null && sum.base() instanceof Local base
+        ? fixed(base, depth - 1).plus(sum.amount())
+        : Linear.of(local);
   }
 
   private Optional<Linear> form(Apply apply) {
@@ -137,10 +143,14 @@ final class Space {
       case SUBTRACT -> form(first).flatMap(a -> form(last).map(a::minus));
       case NEGATE -> form(first).map(a -> a.times(-1));
       case MULTIPLY -> scaled(first, last).or(() -> scaled(last, first));
-      case CONVERT ->
-          apply.type() == Primitive.I32 || (first instanceof Local && isFixed(first))
-              ? form(first)
-              : Optional.empty();
+      case CONVERT -> {
+        if (apply.type() == Primitive.I32) {
+          yield form(first);
+        }
+        yield first instanceof Local narrow && narrow.type() == Primitive.I32 && isFixed(narrow)
+            ? Optional.of(Linear.of(narrow))
+            : Optional.empty();
+      }
       default -> Optional.empty();
     };
   }

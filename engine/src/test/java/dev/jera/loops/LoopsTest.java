@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 
 class LoopsTest extends Sketch {
   private static final long[] EXTRAS = {
-    0, 1, -1, 3, -7, 16, Integer.MAX_VALUE, 1L << 32, Long.MAX_VALUE - 2, Long.MIN_VALUE
+    0, 1, -1, 3, -7, 32, Integer.MAX_VALUE, 1L << 32, Long.MAX_VALUE - 2, Long.MIN_VALUE
   };
 
   @Test
@@ -43,7 +43,7 @@ class LoopsTest extends Sketch {
       List<Code> scalar = List.of(withBody(split, Loops.forScalarCode(split.body())));
       assertTrue(Census.of(split.body()).statements() < 40 + 30 * size(kernel), "seed " + seed);
       for (int run = 0; run < 2 * EXTRAS.length; run++) {
-        int count = 1 + (seed + run) % 9;
+        int count = 1 + (seed + run) % 9 + (run == 10 ? 62 : 0);
         int available = run % 2 == 0 ? count : (seed + 3 * run) % 14;
         long other = EXTRAS[run / 2];
         assertEquals(
@@ -77,6 +77,22 @@ class LoopsTest extends Sketch {
     assertEquals(1, independent.size());
     assertEquals(List.of(ADD, SUBTRACT), operators(independent.getFirst().body()));
     assertFalse(Usage.contains(independent.getFirst().body(), Code.Check.class::isInstance));
+  }
+
+  @Test
+  void aFlattenedLoopGetsRowsAndColumns() {
+    Code.Launch kernel =
+        kernel(
+            i ->
+                apply(
+                    MULTIPLY,
+                    apply(Operator.DIVIDE, i, literal(40)),
+                    apply(MODULO, i, literal(40))));
+    Code.Launch split = Loops.split(kernel);
+    assertEquals(List.of(ADD, MULTIPLY), operators(loops(split.body()).getLast().body()));
+    assertEquals(
+        evaluator(95, 0, 0).run(List.of(kernel), output),
+        evaluator(95, 0, 0).run(List.of(split), output));
   }
 
   @Test

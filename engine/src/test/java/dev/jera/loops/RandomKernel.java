@@ -80,12 +80,13 @@ final class RandomKernel extends Sketch {
       return pick(indices);
     }
     Term inner = index(indices, depth - 1);
-    return switch (random.nextInt(8)) {
+    return switch (random.nextInt(9)) {
       case 0, 1 -> apply(pick(List.of(ADD, SUBTRACT)), inner, atom(indices));
       case 2 -> apply(MAX, ZERO, apply(MIN, apply(SUBTRACT, length, literal(1)), inner));
       case 3 -> apply(pick(List.of(MODULO, REMAINDER)), inner, pick(List.of(size, length)));
       case 4 -> narrow(inner, atom(indices), ADD);
       case 5 -> apply(pick(ARITHMETIC), atom(indices), inner);
+      case 7 -> apply(pick(ARITHMETIC), inner, pick(List.of(extra, literal(33), literal(31))));
       case 6 -> apply(MULTIPLY, inner, literal(random.nextInt(-2, 4)));
       default -> inner;
     };
