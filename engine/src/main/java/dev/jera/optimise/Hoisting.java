@@ -153,7 +153,10 @@ final class Hoisting extends TrackingRewriter {
     return switch (statement.expression()) {
       case Operation _ -> false;
       case Parallel map when Statements.isMap(map) ->
-          !Statements.costAtMost(map.statements(), FUSIBLE);
+          map.statements().stream().anyMatch(Hoisting::isHeavy)
+              || !Statements.costAtMost(
+                  Lists.filter(map.statements(), one -> !(one.expression() instanceof Parallel)),
+                  FUSIBLE);
       default ->
           !statement.results().isEmpty()
               && Statements.contain(List.of(statement), Statements::repeats);

@@ -2,6 +2,8 @@ package dev.jera.optimise;
 
 import dev.jera.core.CoreProgram;
 import dev.jera.core.Definition;
+import dev.jera.core.Expression;
+import dev.jera.core.Expression.Loop;
 import dev.jera.core.Expression.Parallel;
 import dev.jera.core.Target;
 import dev.jera.optimise.analysis.Effects;
@@ -51,22 +53,19 @@ public final class Optimiser {
 
   /** Simplifies until that stops making a difference in size. */
   private Definition settle(Definition definition) {
-    Definition current = simplify(definition);
-    int before = -1;
-    for (int round = 1; round < SIMPLIFICATION_ROUNDS; round++) {
-      int size = Statements.count(current.body().statements());
-      if (size == before || size == 0) {
-        break;
-      }
-      before = size;
+    Definition current = definition;
+    int size = Statements.count(current.body().statements());
+    for (int round = 0, before = -1; round < SIMPLIFICATION_ROUNDS && size != before; round++) {
       current = simplify(current);
+      before = size;
+      size = Statements.count(current.body().statements());
     }
     return current;
   }
 
   private Definition fuse(Definition definition) {
     Definition current = step(definition, Hoisting::run);
-    if (!Statements.contain(current.body().statements(), Parallel.class::isInstance)) {
+    if (!Statements.contain(current.body().statements(), Optimiser::isLoop)) {
       return step(current, Sinking::run);
     }
     current = step(step(current, ScanTotals::run), Unjoining::run);
@@ -86,6 +85,10 @@ public final class Optimiser {
       }
     }
     return DeadCode.run(Simplifier.run(current, effects, true), effects);
+  }
+
+  private static boolean isLoop(Expression expression) {
+    return expression instanceof Parallel || expression instanceof Loop;
   }
 
   /** Runs a step, and cleans up if it found something to do. */

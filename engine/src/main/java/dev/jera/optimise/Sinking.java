@@ -6,13 +6,9 @@ import dev.jera.core.Definition;
 import dev.jera.core.Expression;
 import dev.jera.core.Expression.Call;
 import dev.jera.core.Expression.Check;
-import dev.jera.core.Expression.Concatenate;
 import dev.jera.core.Expression.Contribute;
-import dev.jera.core.Expression.Copy;
 import dev.jera.core.Expression.If;
-import dev.jera.core.Expression.Loop;
 import dev.jera.core.Expression.Operation;
-import dev.jera.core.Expression.Parallel;
 import dev.jera.core.FreeVariables;
 import dev.jera.core.Statement;
 import dev.jera.core.Variable;
@@ -54,7 +50,8 @@ final class Sinking {
 
   private Body body(Body body) {
     List<Statement> statements = body.statements();
-    if (statements.stream().anyMatch(statement -> statement.expression() instanceof If)) {
+    if (statements.stream().anyMatch(one -> one.expression() instanceof If)
+        && statements.stream().anyMatch(Sinking::isDear)) {
       statements = sink(body);
     }
     return new Body(Lists.map(statements, one -> Nested.map(one, this::body)), body.results());
@@ -103,15 +100,17 @@ final class Sinking {
     return new Body(Lists.concat(arm.arrivals().reversed(), body.statements()), body.results());
   }
 
+  private static boolean isDear(Statement statement) {
+    return statement.expression() instanceof Operation operation
+        ? Work.isElementary(operation.operator())
+        : Statements.repeats(statement.expression());
+  }
+
   /** Whether the statement is worth moving, has no effect that must stay, and reads no update. */
   private boolean mayMove(Statement statement) {
-    return switch (statement.expression()) {
-      case Operation operation -> Work.isElementary(operation.operator());
-      case Parallel _, Loop _, Copy _, Concatenate _ ->
-          overwrites.areStable(FreeVariables.of(statement))
-              && !Statements.contain(List.of(statement), Sinking::mustRun);
-      default -> false;
-    };
+    return isDear(statement)
+        && overwrites.areStable(FreeVariables.of(statement))
+        && !Statements.contain(List.of(statement), Sinking::mustRun);
   }
 
   private static boolean mustRun(Expression expression) {

@@ -56,6 +56,9 @@ import java.util.stream.IntStream;
  * for those that the body overwrites, and these are then made so, where they get their values.
  */
 final class Aliasing extends Walker {
+  /** A longer list of roots is shortened, so that a chain of branches takes linear time. */
+  private static final int MANY_ROOTS = 8;
+
   private final Summaries summaries;
   private final Timeline timeline;
   private final CopyPlan plan = new CopyPlan();
@@ -209,12 +212,35 @@ final class Aliasing extends Walker {
       if (result.isArray()) {
         List<Atom> choices =
             List.of(branch.then().results().get(k), branch.otherwise().results().get(k));
-        hold(result, new LinkedHashSet<>(Lists.flatMap(choices, this::roots)));
-        joins.put(
-            roots(result),
-            new Join(statement, k, roots(choices.getFirst()), roots(choices.getLast())));
+        Set<Root> memory = new LinkedHashSet<>(Lists.flatMap(choices, this::roots));
+        if (memory.size() > MANY_ROOTS) {
+          condense(memory, branch, k, timeline.otherwise(statement).to());
+        } else {
+          joins.put(
+              memory, new Join(statement, k, roots(choices.getFirst()), roots(choices.getLast())));
+        }
+        hold(result, memory);
         setDense(result, dense.containsAll(choices));
       }
+    }
+  }
+
+  /** Merges the roots that nothing can reach from a time on, but for one result of a branch. */
+  private void condense(Set<Root> memory, If branch, int position, int time) {
+    var shared = new HashSet<Root>();
+    for (int k = 0; k < branch.then().results().size(); k++) {
+      if (k != position) {
+        shared.addAll(roots(branch.then().results().get(k)));
+        shared.addAll(roots(branch.otherwise().results().get(k)));
+      }
+    }
+    Atom nothing = Atom.of(0);
+    if (memory.removeIf(
+        root ->
+            !root.lent
+                && !shared.contains(root)
+                && isLastUse(nothing, Set.of(root), time, List.of()))) {
+      memory.add(fresh());
     }
   }
 
@@ -383,7 +409,9 @@ final class Aliasing extends Walker {
       if (root.depth != depth) {
         return false;
       }
-      for (Variable holder : root.holders.reversed()) {
+      // Within one depth the times that are asked about never go back.
+      root.holders.removeIf(holder -> timeline.countUses(holder, time, List.of(), 1) == 0);
+      for (Variable holder : root.holders) {
         int allowed = Collections.frequency(excused, holder) + (holder.equals(array) ? 1 : 0);
         if (timeline.countUses(holder, time, skipped, allowed + 1) > allowed) {
           return false;

@@ -10,6 +10,7 @@ import dev.jera.core.Expression.Call;
 import dev.jera.core.Expression.Check;
 import dev.jera.core.Expression.Operation;
 import dev.jera.core.Expression.Transpose;
+import dev.jera.core.Variable;
 import dev.jera.diagnostic.Fault;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
@@ -66,9 +67,11 @@ public final class Effects {
     return constants.contains(call.function());
   }
 
-  /** Whether the check may go, once what it guards has gone. */
+  /** Whether the check may go, once what it guards has gone. One that is sure to fail stays. */
   public static boolean guardsOnly(Check check) {
-    return check.fault().kind() == Fault.Kind.INDEX || check.fault().kind() == Fault.Kind.DIVISION;
+    Fault.Kind kind = check.fault().kind();
+    return check.condition() instanceof Variable
+        && (kind == Fault.Kind.INDEX || kind == Fault.Kind.DIVISION);
   }
 
   /** Whether the expression may run anywhere, with no check or branch to protect it. */

@@ -26,13 +26,16 @@ import java.util.Set;
  */
 public final class Merging {
   /** How far up a partner may stand. With the next limit, this keeps the time linear. */
-  private static final int REACH = 1000;
+  private static final int REACH = 400;
 
   /** The most statements and sinks in a joined construct. */
   private static final int LARGEST = 2000;
 
+  /** More sinks than this crowd the registers, which costs more than reading an array twice. */
+  private static final int WIDEST = 24;
+
   /** How many partners are tried for one construct. */
-  private static final int ATTEMPTS = 24;
+  private static final int ATTEMPTS = 16;
 
   private final Overwrites overwrites;
   private final boolean vertical;
@@ -113,7 +116,8 @@ public final class Merging {
   private boolean isWorthJoining(Node earlier, Node later) {
     Parallel first = earlier.parallel();
     Parallel second = later.parallel();
-    if (!first.sizes().equals(second.sizes())
+    if (!first.axes().getFirst().size().equals(second.axes().getFirst().size())
+        || (vertical && Collections.disjoint(later.uses(), earlier.statement().results()))
         || !first.origin().hints().equals(second.origin().hints())
         || earlier.size() + later.size() > LARGEST) {
       return false;
@@ -123,11 +127,11 @@ public final class Merging {
         (earlier.isNest() && later.isOrdered()) || (later.isNest() && earlier.isOrdered());
     if (vertical) {
       // Beside a nest's own work, an array of scalars costs little, and each kernel stays simple.
-      return !passed.isEmpty()
-          && !(clashes && depth == 0 && passed.stream().allMatch(one -> one.type().rank() == 1));
+      return !(clashes && depth == 0 && passed.stream().allMatch(one -> one.type().rank() == 1));
     }
     return passed.isEmpty()
         && !clashes
+        && first.sinks().size() + second.sinks().size() <= WIDEST
         && earlier.isNest() == later.isNest()
         && earlier.uses().stream().anyMatch(one -> one.isArray() && later.uses().contains(one));
   }

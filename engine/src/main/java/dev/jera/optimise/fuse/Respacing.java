@@ -1,8 +1,10 @@
 package dev.jera.optimise.fuse;
 
+import dev.jera.core.Atom;
 import dev.jera.core.Bins;
 import dev.jera.core.Body;
 import dev.jera.core.Builder;
+import dev.jera.core.Definition;
 import dev.jera.core.Expression;
 import dev.jera.core.Expression.Accumulate;
 import dev.jera.core.Expression.Contribute;
@@ -16,15 +18,65 @@ import dev.jera.core.Subscript;
 import dev.jera.core.Variable;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** A rewriter that runs a construct's points in another index space, or in several. */
 abstract class Respacing extends Rewriter {
+  /** For the index of a construct that is being rewritten: where the rows at it come from now. */
+  private final Map<Atom, Function<Variable, Optional<Variable>>> detours = new HashMap<>();
+
+  private boolean changed;
+
   Respacing() {
     super(new Builder());
+  }
+
+  /** Writes what replaces the construct and gives its results, unless it is to stay. */
+  abstract Optional<List<Variable>> respace(Parallel old);
+
+  final Optional<Definition> rewrite(Definition old) {
+    Definition result = definition(old);
+    return changed ? Optional.of(result) : Optional.empty();
+  }
+
+  @Override
+  public final void statement(Statement old) {
+    Optional<List<Variable>> results =
+        switch (old.expression()) {
+          case Index read -> detour(read).map(List::of);
+          case Parallel parallel -> respace(parallel);
+          default -> Optional.empty();
+        };
+    changed |= results.isPresent();
+    results.ifPresentOrElse(values -> replace(old.results(), values), () -> super.statement(old));
+  }
+
+  private Optional<Variable> detour(Index read) {
+    return read.subscripts().getFirst() instanceof Subscript.At(Atom index)
+            && detours.containsKey(index)
+        ? detours
+            .get(index)
+            .apply(read.array())
+            .map(row -> out.slice(row, subscripts(Lists.drop(read.subscripts(), 1))))
+        : Optional.empty();
+  }
+
+  /**
+   * Writes the statements of one point.
+   *
+   * @param rows writes the read of an array's row at this point, if it knows a better way
+   */
+  final void point(Parallel old, Atom position, Function<Variable, Optional<Variable>> rows) {
+    Variable index = old.axes().getFirst().index();
+    replace(index, position);
+    detours.put(index, rows);
+    statements(old.statements());
   }
 
   /** The construct's only sink, if that is a scatter that overwrites and nothing is scanned. */

@@ -3,13 +3,11 @@ package dev.jera.optimise.fuse;
 import dev.jera.core.Atom;
 import dev.jera.core.Definition;
 import dev.jera.core.Expression;
-import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Parallel;
 import dev.jera.core.Expression.Reshape;
 import dev.jera.core.Level;
 import dev.jera.core.Sink;
 import dev.jera.core.Statement;
-import dev.jera.core.Subscript;
 import dev.jera.core.Variable;
 import dev.jera.core.Walker;
 import dev.jera.optimise.analysis.Statements;
@@ -34,11 +32,6 @@ public final class Unflattening extends Respacing {
   /** The arrays that are flattened only to be read by constructs that can become nests. */
   private final Map<Variable, Variable> sources;
 
-  /** What stands for the index of each construct that is becoming a nest. */
-  private final Map<Atom, Place> places = new HashMap<>();
-
-  private record Place(List<Atom> shape, List<Atom> indices) {}
-
   private Unflattening(Map<Variable, Variable> sources) {
     this.sources = sources;
   }
@@ -50,7 +43,7 @@ public final class Unflattening extends Respacing {
     survey.sources.keySet().removeIf(survey.uses::containsKey);
     return survey.sources.isEmpty()
         ? Optional.empty()
-        : Optional.of(new Unflattening(survey.sources).definition(definition));
+        : new Unflattening(survey.sources).rewrite(definition);
   }
 
   /** Counts the uses of maps' results, and those of flattened ones that a nest cannot serve. */
@@ -100,44 +93,31 @@ public final class Unflattening extends Respacing {
   }
 
   @Override
-  public void statement(Statement old) {
-    if (old.expression() instanceof Index(Variable flat, List<Subscript> subscripts)
-        && sources.containsKey(flat)
-        && subscripts.getFirst() instanceof Subscript.At(Atom index)
-        && places.get(index) instanceof Place place
-        && variable(sources.get(flat)).shape().equals(place.shape())) {
-      replace(old.result(), out.index(variable(sources.get(flat)), place.indices()));
-      return;
-    }
-    Optional<Variable> source =
-        old.expression() instanceof Parallel reader
-            ? reader.statements().stream()
-                .map(inner -> flatRead(reader, inner.expression(), sources))
-                .filter(Objects::nonNull)
-                .findFirst()
-            : Optional.empty();
-    if (source.isPresent()) {
-      replace(
-          old.results(), unflatten((Parallel) old.expression(), variable(source.get()).shape()));
-    } else {
-      super.statement(old);
-    }
+  Optional<List<Variable>> respace(Parallel old) {
+    return old.statements().stream()
+        .map(statement -> flatRead(old, statement.expression(), sources))
+        .filter(Objects::nonNull)
+        .findFirst()
+        .map(source -> variable(source).shape())
+        .map(
+            shape ->
+                plainScatter(old)
+                    .map(scatter -> accumulate(scatter, write -> scatter(old, shape, write)))
+                    .orElseGet(() -> unflatten(old, shape)));
+  }
+
+  private void scatter(Parallel old, List<Atom> shape, Runnable write) {
+    nest(
+        old.with(old.statements(), List.of()),
+        shape,
+        List.of(),
+        () -> {
+          write.run();
+          return List.of();
+        });
   }
 
   private List<Variable> unflatten(Parallel old, List<Atom> shape) {
-    if (plainScatter(old).orElse(null) instanceof Sink.Scatter scatter) {
-      return accumulate(
-          scatter,
-          write ->
-              nest(
-                  old.with(old.statements(), List.of()),
-                  shape,
-                  List.of(),
-                  () -> {
-                    write.run();
-                    return List.of();
-                  }));
-    }
     List<Variable> nested = nest(old, shape, List.of(), () -> Lists.map(old.sinks(), this::sink));
     var results = new ArrayList<Variable>();
     Lists.pairwise(
@@ -170,9 +150,14 @@ public final class Unflattening extends Respacing {
             Atom start = out.apply(Operator.MULTIPLY, flat, shape.get(k));
             flat = out.apply(Operator.ADD, start, indices.get(k));
           }
-          replace(old.axes().getFirst().index(), flat);
-          places.put(old.axes().getFirst().index(), new Place(shape, indices));
-          statements(old.statements());
+          point(
+              old,
+              flat,
+              array ->
+                  Optional.ofNullable(sources.get(array))
+                      .map(this::variable)
+                      .filter(source -> source.shape().equals(shape))
+                      .map(source -> out.index(source, indices)));
           return innermost.get();
         });
   }

@@ -3,11 +3,7 @@ package dev.jera.optimise.fuse;
 import dev.jera.core.Atom;
 import dev.jera.core.Definition;
 import dev.jera.core.Expression.Concatenate;
-import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Parallel;
-import dev.jera.core.Sink;
-import dev.jera.core.Statement;
-import dev.jera.core.Subscript;
 import dev.jera.core.Variable;
 import dev.jera.optimise.analysis.Overwrites;
 import dev.jera.optimise.analysis.Statements;
@@ -18,7 +14,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * Scatters the parts of concatenated arrays one by one, so that they are never joined and can fuse
@@ -28,13 +24,6 @@ public final class Unjoining extends Respacing {
   private static final int MOST_PARTS = 4;
 
   private final Map<Variable, Concatenate> joined;
-
-  /** For the index of each scatter being split, the part that is being written. */
-  private final Map<Atom, Place> places = new HashMap<>();
-
-  private boolean changed;
-
-  private record Place(List<Atom> sizes, int part, Atom index) {}
 
   private Unjoining(Map<Variable, Concatenate> joined) {
     this.joined = joined;
@@ -55,44 +44,27 @@ public final class Unjoining extends Respacing {
     }
     var overwrites = new Overwrites(definition);
     joined.values().removeIf(concatenate -> !overwrites.areStable(concatenate.parts()));
-    var pass = new Unjoining(joined);
-    return Optional.of(pass.definition(definition)).filter(_ -> pass.changed);
+    return new Unjoining(joined).rewrite(definition);
   }
 
   @Override
-  public void statement(Statement old) {
-    if (old.expression() instanceof Index(Variable array, List<Subscript> subscripts)
-        && subscripts.getFirst() instanceof Subscript.At(Atom index)
-        && places.get(index) instanceof Place place
-        && joined.get(array) instanceof Concatenate concatenate
-        && sizes(concatenate).equals(place.sizes())) {
-      Variable row =
-          out.index(variable(concatenate.parts().get(place.part())), List.of(place.index()));
-      replace(old.result(), out.slice(row, subscripts(Lists.drop(subscripts, 1))));
-    } else if (old.expression() instanceof Parallel reader
-        && plainScatter(reader).orElse(null) instanceof Sink.Scatter scatter
-        && source(reader) instanceof Concatenate concatenate) {
-      changed = true;
-      replace(
-          old.results(), accumulate(scatter, write -> split(reader, sizes(concatenate), write)));
-    } else {
-      super.statement(old);
-    }
+  Optional<List<Variable>> respace(Parallel old) {
+    return plainScatter(old)
+        .flatMap(
+            scatter ->
+                source(old)
+                    .map(whole -> accumulate(scatter, write -> split(old, sizes(whole), write))));
   }
 
   /** A concatenation that the construct reads from end to end. */
-  private @Nullable Concatenate source(Parallel reader) {
-    for (Statement statement : reader.statements()) {
-      if (joined.get(readInStep(reader, statement.expression())) instanceof Concatenate concatenate
-          && reader.sizes().contains(concatenate.size())) {
-        return concatenate;
-      }
-    }
-    return null;
+  private Optional<Concatenate> source(Parallel reader) {
+    return reader.statements().stream()
+        .map(statement -> joined.get(readInStep(reader, statement.expression())))
+        .filter(whole -> whole != null && reader.sizes().contains(whole.size()))
+        .findFirst();
   }
 
   private void split(Parallel reader, List<Atom> sizes, Runnable write) {
-    Variable whole = reader.axes().getFirst().index();
     for (Atom size : new LinkedHashSet<>(sizes)) {
       out.parallel(
           atom(size),
@@ -101,9 +73,7 @@ public final class Unjoining extends Respacing {
             Atom position = index;
             for (int part = 0; part < sizes.size(); part++) {
               if (sizes.get(part).equals(size)) {
-                replace(whole, position);
-                places.put(whole, new Place(sizes, part, index));
-                statements(reader.statements());
+                point(reader, position, rows(sizes, part, index));
                 write.run();
               }
               position = out.apply(Operator.ADD, position, atom(sizes.get(part)));
@@ -111,6 +81,14 @@ public final class Unjoining extends Respacing {
             return List.of();
           });
     }
+  }
+
+  /** Reads from one part of each concatenation whose parts have the given sizes. */
+  private Function<Variable, Optional<Variable>> rows(List<Atom> sizes, int part, Atom index) {
+    return array ->
+        Optional.ofNullable(joined.get(array))
+            .filter(whole -> sizes(whole).equals(sizes))
+            .map(whole -> out.index(variable(whole.parts().get(part)), List.of(index)));
   }
 
   private static List<Atom> sizes(Concatenate concatenate) {

@@ -58,6 +58,14 @@ final class ArrayRules {
   /** An array literal, which is shared and hoisted unless it will be overwritten. */
   Variable literal(Type row, List<Atom> rows, boolean stable) {
     Type type = row.arrayOf(List.of(Atom.of(rows.size())));
+    if (rows.size() == 1
+        && rows.getFirst() instanceof Variable only
+        && only.isArray()
+        && stable
+        && overwrites.isStable(only)
+        && !isView(only)) {
+      return reshape(only, type.shape());
+    }
     var literal = new ArrayOf(row, rows);
     return stable ? scopes.share("array", type, literal, rows) : scopes.let("array", type, literal);
   }

@@ -30,6 +30,7 @@ import dev.jera.optimise.analysis.Statements;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
 import dev.jera.util.Lists;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -71,7 +72,10 @@ final class IndexRules {
     Atom found =
         switch (source) {
           case Index inner -> index(inner.array(), compose(inner.subscripts(), subscripts));
-          case Reshape reshape -> unflattened(reshape, subscripts);
+          case Reshape reshape ->
+              indices.size() == array.type().rank() && onlyMovesUnits(reshape)
+                  ? at(reshape.array(), indicesBefore(reshape, indices))
+                  : unflattened(reshape, subscripts);
           case null -> null;
           default -> indices.size() == array.type().rank() ? element(array, source, indices) : null;
         };
@@ -140,6 +144,26 @@ final class IndexRules {
     };
   }
 
+  /** Whether a reshape does no more than add and drop dimensions of size 1. */
+  private boolean onlyMovesUnits(Reshape reshape) {
+    UnaryOperator<List<Atom>> proper =
+        shape -> Lists.filter(Lists.map(shape, facts::canonical), size -> !Statements.is(size, 1));
+    return proper.apply(reshape.shape()).equals(proper.apply(reshape.array().shape()));
+  }
+
+  /** The indices before such a reshape, given those after it. */
+  private List<Atom> indicesBefore(Reshape reshape, List<Atom> indices) {
+    var proper = new ArrayDeque<Atom>();
+    for (int k = 0; k < indices.size(); k++) {
+      if (!facts.areEqual(reshape.shape().get(k), Atom.of(1))) {
+        proper.add(indices.get(k));
+      }
+    }
+    return Lists.map(
+        reshape.array().shape(),
+        size -> facts.areEqual(size, Atom.of(1)) ? Atom.of(0) : proper.remove());
+  }
+
   /** {@code (unflatten xs)[i, j] = xs[i * m + j]}. The other way would need a division. */
   private @Nullable Atom unflattened(Reshape reshape, List<Subscript> subscripts) {
     List<Atom> row = reshape.array().type().row(1).shape();
@@ -168,7 +192,7 @@ final class IndexRules {
   }
 
   private @Nullable Atom listed(List<Atom> rows, List<Atom> indices) {
-    Atom index = indices.getFirst();
+    Atom index = rows.size() == 1 ? Atom.of(0) : indices.getFirst();
     if (index instanceof Literal(Constant position)) {
       return 0 <= position.bits() && position.bits() < rows.size()
           ? ifStable(rows.get((int) position.bits()), Lists.drop(indices, 1))

@@ -164,8 +164,9 @@ final class ParallelRules {
         && size.bits() >= 0
         && size.bits() <= MOST_POINTS
         && parallel.sinks().stream().noneMatch(Sink.Scatter.class::isInstance)
-        && Work.of(parallel, Set.of())
-            .atMost(size.bits() <= ArrayRules.SEARCHED ? UNROLLED_FEW : UNROLLED_MANY);
+        && (size.bits() <= 1
+            || Work.of(parallel, Set.of())
+                .atMost(size.bits() <= ArrayRules.SEARCHED ? UNROLLED_FEW : UNROLLED_MANY));
   }
 
   private void keep(Parallel parallel, List<Output> outputs) {

@@ -111,7 +111,8 @@ final class Scopes extends Builder {
     }
     Atom passes = check.condition();
     int depth = frames.size() - 1;
-    while (depth > needed && frames.get(depth).trips instanceof Atom trips) {
+    while (depth > needed && frames.get(depth).trips != null) {
+      Atom trips = Objects.requireNonNull(frames.get(depth).trips);
       if (!(trips instanceof Literal(Constant count) && count.bits() > 0)) {
         Atom idle = outside(Operator.LESS_OR_EQUAL, trips, Atom.of(trips.primitive(), 0));
         passes = outside(Operator.OR, passes, idle);
