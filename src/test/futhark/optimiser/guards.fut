@@ -48,3 +48,15 @@ entry partly_read (xs: []i32) = (map (\x -> assert (x > 0) x) xs)[0]
 -- input { false } output { 0 }
 -- input { true } error: negative
 entry certain_failure (b: bool) = if b then 2 ** (-1) else 0i32
+
+-- After the coercion the index no longer varies, but only the check of the varying one guards it.
+-- ==
+-- entry: coerced_index
+-- input { 1i64 [1i64] [5, 7] } output { [14] }
+-- input { 9000000000i64 [1i64] [5, 7] } error: size
+entry coerced_index [n] (m: i64) (ks: []i64) (ys: [n]i32) =
+  map (\k ->
+         let first = ys[k]
+         let _ = iota k :> [m]i64
+         in first + (loop s = 0 for j < n - 1 do s + ys[k] * i32.i64 (j + 1)))
+      ks

@@ -22,10 +22,12 @@ import dev.jera.optimise.analysis.Nested;
 import dev.jera.optimise.analysis.Overwrites;
 import dev.jera.optimise.analysis.Statements;
 import dev.jera.optimise.analysis.TrackingRewriter;
+import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -42,6 +44,10 @@ import java.util.function.Supplier;
 final class Hoisting extends TrackingRewriter {
   /** A map that takes no more than this for an element is better fused than hoisted. */
   private static final int FUSIBLE = 8;
+
+  /** The operators through which a varying check can establish something about an invariant. */
+  private static final Set<Operator> VOUCHING =
+      EnumSet.of(Operator.AND, Operator.OR, Operator.NOT, Operator.EQUAL, Operator.NOT_EQUAL);
 
   private boolean changed;
 
@@ -109,7 +115,14 @@ final class Hoisting extends TrackingRewriter {
 
   private Atom placeholder(Variable value) {
     return value.isArray()
-        ? out.blank(value.type().mapSizes(size -> size instanceof Literal ? size : Atom.of(0)))
+        ? out.blank(
+            value
+                .type()
+                .mapSizes(
+                    size ->
+                        size instanceof Literal(Constant known) && known.bits() > 0
+                            ? size
+                            : Atom.of(0)))
         : Atom.of(value.primitive(), 0);
   }
 
@@ -132,7 +145,7 @@ final class Hoisting extends TrackingRewriter {
       }
       if (statement.expression() instanceof Operation(Operator operator, Primitive type, _)
           && type == Primitive.BOOL
-          && (operator == Operator.AND || operator == Operator.NOT || operator == Operator.OR)
+          && VOUCHING.contains(operator)
           && used.stream()
               .anyMatch(one -> !variant.contains(one) || partlyInvariant.contains(one))) {
         partlyInvariant.add(statement.result());

@@ -33,7 +33,7 @@ final class InliningPlan {
   /**
    * Plans for a program.
    *
-   * @param wholeKernels whether calls in parallel code are inlined however the limits are lowered
+   * @param wholeKernels whether only the budget limits inlining in parallel code
    */
   InliningPlan(CallGraph graph, boolean wholeKernels) {
     this.graph = graph;
@@ -66,7 +66,7 @@ final class InliningPlan {
       }
       long limit = (arrays.contains(node.name()) ? ARRAY_LIMIT : SCALAR_LIMIT) >> halvings;
       if (graph.isCalledInParallel(node.name())) {
-        limit = wholeKernels ? ALLOWANCE : PARALLEL_LIMIT >> halvings;
+        limit = (wholeKernels ? ALLOWANCE : PARALLEL_LIMIT) >> halvings;
       }
       if (isWanted(node, size <= limit)) {
         inlined.put(node.name(), node.definition());

@@ -31,7 +31,7 @@ public final class Optimiser {
     this.effects = new Effects(program);
   }
 
-  /** Inlines and simplifies. On a grid, kernels keep no calls but recursive ones. */
+  /** Inlines and simplifies. On a grid, calls in kernels are inlined as far as the budget goes. */
   public static CoreProgram inline(CoreProgram program, Target target) {
     var optimiser = new Optimiser(program);
     return CallGraph.prune(Inliner.run(program, target.isGrid(), optimiser::settle));

@@ -37,12 +37,22 @@ class IntegerSoundnessTest {
   private static final List<Primitive> TYPES =
       List.of(
           Primitive.I8, Primitive.U8, Primitive.I32, Primitive.U32, Primitive.I64, Primitive.U64);
+  private static final List<Operator> SUMS = List.of(Operator.ADD, Operator.SUBTRACT);
   private static final List<Operator> ARITHMETIC =
-      Lists.map(
-          List.of(
-              "ADD ADD ADD SUBTRACT SUBTRACT SUBTRACT MULTIPLY MIN MAX AND OR XOR SHIFT_RIGHT DIVIDE MODULO QUOTIENT REMAINDER NEGATE ABS"
-                  .split(" ", -1)),
-          Operator::valueOf);
+      List.of(
+          Operator.MULTIPLY,
+          Operator.MIN,
+          Operator.MAX,
+          Operator.AND,
+          Operator.OR,
+          Operator.XOR,
+          Operator.SHIFT_RIGHT,
+          Operator.DIVIDE,
+          Operator.MODULO,
+          Operator.QUOTIENT,
+          Operator.REMAINDER,
+          Operator.NEGATE,
+          Operator.ABS);
   private static final List<Operator> COMPARISONS =
       List.of(Operator.LESS, Operator.LESS_OR_EQUAL, Operator.EQUAL, Operator.NOT_EQUAL);
 
@@ -86,7 +96,7 @@ class IntegerSoundnessTest {
     Atom left = pick(values);
     Atom right = operand(values);
     Primitive type = left.primitive();
-    Operator operator = pick(ARITHMETIC);
+    Operator operator = pick(random.nextInt(3) == 0 ? SUMS : ARITHMETIC);
     if (random.nextInt(8) == 0) {
       return out.convert(type, out.convert(pick(TYPES), out.convert(pick(TYPES), left)));
     } else if (random.nextInt(8) == 0) {

@@ -6,7 +6,7 @@ import dev.jera.core.Variable;
 
 /** A rewriter that knows which of the variables that it makes may be overwritten. */
 public class TrackingRewriter extends Rewriter {
-  protected final Overwrites overwrites;
+  public final Overwrites overwrites;
 
   public TrackingRewriter(Builder out, Overwrites overwrites) {
     super(out);

@@ -25,13 +25,13 @@ import dev.jera.core.Expression.Prefix;
 import dev.jera.core.Expression.Reshape;
 import dev.jera.core.Expression.Transpose;
 import dev.jera.core.Expression.Update;
-import dev.jera.core.Rewriter;
 import dev.jera.core.Statement;
 import dev.jera.core.Variable;
 import dev.jera.optimise.analysis.Combiners;
 import dev.jera.optimise.analysis.Effects;
 import dev.jera.optimise.analysis.Overwrites;
 import dev.jera.optimise.analysis.Statements;
+import dev.jera.optimise.analysis.TrackingRewriter;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
@@ -39,14 +39,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Rewrites one definition, sending each statement to the rules for its kind. */
-public final class Simplifier extends Rewriter {
+public final class Simplifier extends TrackingRewriter {
   /** The most statements in a loop that is compared with earlier ones. */
   private static final int COMPARED = 32;
 
   final Scopes scopes;
   final Facts facts;
   final Scalars scalars;
-  final Overwrites overwrites;
   final ArrayRules arrays;
   final IndexRules indexing;
   private final Effects effects;
@@ -57,11 +56,10 @@ public final class Simplifier extends Rewriter {
   private final ParallelRules parallels = new ParallelRules(this);
 
   private Simplifier(Scopes scopes, Overwrites overwrites, Effects effects, boolean checksEarly) {
-    super(scopes);
+    super(scopes, overwrites);
     this.scopes = scopes;
     this.facts = new Facts(scopes);
     this.scalars = new Scalars(scopes, facts);
-    this.overwrites = overwrites;
     this.effects = effects;
     this.checksEarly = checksEarly;
     this.arrays = new ArrayRules(this);
@@ -96,7 +94,6 @@ public final class Simplifier extends Rewriter {
   public Variable bind(Variable old) {
     Variable fresh = super.bind(old);
     scopes.declare(fresh);
-    overwrites.inherit(old, fresh);
     return fresh;
   }
 
@@ -125,9 +122,11 @@ public final class Simplifier extends Rewriter {
               scalars.apply(old.result().name(), new Operation(operator, type, atoms(operands))));
       case Check check -> check(check);
       case Index index ->
-          become(old, indexing.index(variable(index.array()), subscripts(index.subscripts())));
+          become(
+              old.result(),
+              indexing.index(variable(index.array()), subscripts(index.subscripts())));
       case Update _, Transpose _, Reshape _, Concatenate _, ArrayOf _, Copy _ ->
-          become(old, arrays.apply(old.result(), expression(old.expression())));
+          become(old.result(), arrays.apply(old.result(), expression(old.expression())));
       case If branch -> branches.apply(old.results(), branch);
       case Loop loop -> loops.apply(old.results(), loop);
       case Parallel parallel -> parallels.apply(old.results(), parallel);
@@ -179,10 +178,6 @@ public final class Simplifier extends Rewriter {
   void become(Variable old, Atom value) {
     replace(old, value);
     overwrites.inherit(old, value);
-  }
-
-  private void become(Statement old, Atom value) {
-    become(old.result(), value);
   }
 
   void become(List<Variable> old, List<Atom> values) {
