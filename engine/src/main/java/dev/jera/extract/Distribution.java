@@ -97,11 +97,10 @@ final class Distribution {
         });
   }
 
-  /**
-   * The nest as two, with the given number of statements in the first, if that keeps any result.
-   */
-  static Optional<Body> splitAfter(Parallel nest, int count) {
+  /** The nest as a map, and then its scans and sinks, unless the map would only load. */
+  static Optional<Body> separateSinks(Parallel nest) {
     var distribution = new Distribution(nest);
+    int count = Nests.beforeScans(nest).size();
     return distribution.run(
         (statement, position) -> {
           distribution.defer(statement);
@@ -118,18 +117,14 @@ final class Distribution {
 
   /** Offers each statement before the first scan to the step; the rest stay with the sinks. */
   private Optional<Body> run(BiConsumer<Statement, Integer> step) {
-    List<Statement> statements = nest.statements();
+    List<Statement> offered = Nests.beforeScans(nest);
     Body body =
         out.body(
             () -> {
-              int next = 0;
-              for (;
-                  next < statements.size()
-                      && !(statements.get(next).expression() instanceof Prefix);
-                  next++) {
-                step.accept(statements.get(next), next);
+              for (int i = 0; i < offered.size(); i++) {
+                step.accept(offered.get(i), i);
               }
-              pending.addAll(Lists.drop(statements, next));
+              pending.addAll(Lists.drop(nest.statements(), offered.size()));
               return finish();
             });
     return divided ? Optional.of(body) : Optional.empty();

@@ -30,14 +30,19 @@ import java.util.function.Predicate;
 
 /** What a GPU's threads and thread blocks can do with the points of a nest, and do well. */
 record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConstant) {
-  /** A thread cannot call, and the memory that it needs must be known at launch. */
-  boolean fitsThread() {
-    return !any(
+  /** Whether a point calls a function, which after inlining means recursion. No thread can. */
+  boolean recurses() {
+    return Nests.any(
+        nest, statement -> statement.expression() instanceof Call call && !isConstant.test(call));
+  }
+
+  /** Whether the memory that a point needs is unknown at launch. */
+  boolean allocatesIrregularly() {
+    return Nests.any(
         nest,
         statement ->
             switch (statement.expression()) {
-              case Call call -> !isConstant.test(call);
-              case Index _, Transpose _, If _, Opaque _ -> false;
+              case Index _, Transpose _, If _, Opaque _, Call _ -> false;
               case Update update -> isIrregular(update.value()) || isIrregular(update.array());
               default -> statement.results().stream().anyMatch(this::isIrregular);
             });
@@ -60,7 +65,7 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
         && (steps.size() > 1 || repeats)
         && steps.stream().allMatch(step -> Collections.disjoint(step.sizes(), variant))
         && (repeats || steps.stream().allMatch(step -> Nests.inner(step).isEmpty()))
-        && !any(
+        && !Nests.any(
             nest,
             statement ->
                 statement.expression() instanceof Accumulate
@@ -159,7 +164,7 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
   }
 
   private boolean reads(Parallel step, Predicate<Index> test) {
-    return any(
+    return Nests.any(
         step,
         statement ->
             statement.expression() instanceof Index read
@@ -169,20 +174,5 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
 
   private boolean isIrregular(Atom value) {
     return !Collections.disjoint(value.type().shape(), variant);
-  }
-
-  private static boolean any(Parallel parallel, Predicate<Statement> test) {
-    var search =
-        new Walker() {
-          boolean found;
-
-          @Override
-          public void statement(Statement statement) {
-            found = found || test.test(statement);
-            super.statement(statement);
-          }
-        };
-    search.expression(parallel);
-    return search.found;
   }
 }

@@ -7,6 +7,7 @@ import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Loop;
 import dev.jera.core.Expression.Operation;
 import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Expression.Prefix;
 import dev.jera.core.Expression.Transpose;
 import dev.jera.core.Origin;
 import dev.jera.core.Sink;
@@ -20,6 +21,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /** Questions about the shape of a nest, and the joining of perfect ones. */
 final class Nests {
@@ -59,6 +61,12 @@ final class Nests {
             outer.origin()));
   }
 
+  static List<Statement> beforeScans(Parallel parallel) {
+    return parallel.statements().stream()
+        .takeWhile(statement -> !(statement.expression() instanceof Prefix))
+        .toList();
+  }
+
   static boolean isMap(Parallel parallel) {
     return !parallel.scans() && parallel.sinks().stream().allMatch(Sink.Collect.class::isInstance);
   }
@@ -80,6 +88,22 @@ final class Nests {
       case Check check -> check.fault().kind() != Fault.Kind.ASSERTION;
       default -> false;
     };
+  }
+
+  /** Whether any statement of a construct, at any depth, passes the test. */
+  static boolean any(Parallel parallel, Predicate<Statement> test) {
+    var search =
+        new Walker() {
+          boolean found;
+
+          @Override
+          public void statement(Statement statement) {
+            found = found || test.test(statement);
+            super.statement(statement);
+          }
+        };
+    search.expression(parallel);
+    return search.found;
   }
 
   /** Every variable that a construct binds, at any depth. */

@@ -6,7 +6,6 @@ import dev.jera.core.Builder;
 import dev.jera.core.Expression.Call;
 import dev.jera.core.Expression.If;
 import dev.jera.core.Expression.Parallel;
-import dev.jera.core.Expression.Prefix;
 import dev.jera.core.Level;
 import dev.jera.core.Origin;
 import dev.jera.core.Rewriter;
@@ -70,12 +69,9 @@ final class Versions {
 
   /** A scan runs its statements twice, so expensive ones get a kernel of their own. */
   private Optional<Body> withoutWorkBeforeScan() {
-    List<Statement> before =
-        nest.statements().stream()
-            .takeWhile(statement -> !(statement.expression() instanceof Prefix))
-            .toList();
+    List<Statement> before = Nests.beforeScans(nest);
     return nest.scans() && !Work.ofPoint(nest.with(before, List.of())).atMost(REPEATABLE_WORK)
-        ? Distribution.splitAfter(nest, before.size())
+        ? Distribution.separateSinks(nest)
         : Optional.empty();
   }
 
@@ -101,8 +97,9 @@ final class Versions {
   private List<? extends Atom> forGrid() {
     var limits = new GridLimits(nest, variant, isConstant);
     Optional<Body> flat = Distribution.distribute(nest);
-    if (!limits.fitsThread()) {
-      return new Rewriter(out).inline(flat.orElseGet(() -> at(Level.SEQUENTIAL)));
+    if (limits.recurses() || limits.allocatesIrregularly()) {
+      Optional<Body> parallel = limits.recurses() ? flat : flat.or(() -> Irregular.plan(nest));
+      return new Rewriter(out).inline(parallel.orElseGet(() -> at(Level.SEQUENTIAL)));
     }
     Optional<Body> blocks = limits.suitsBlock() ? Optional.of(at(Level.BLOCKS)) : Optional.empty();
     if (flat.isEmpty() && blocks.isEmpty()) {

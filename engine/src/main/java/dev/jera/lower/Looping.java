@@ -1,7 +1,9 @@
 package dev.jera.lower;
 
+import static dev.jera.imp.Terms.FALSE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.convert;
+import static dev.jera.imp.Terms.not;
 
 import dev.jera.core.Atom;
 import dev.jera.core.Expression.Loop;
@@ -32,6 +34,7 @@ final class Looping {
   private final List<Integer> moving = new ArrayList<>();
 
   private final Map<Integer, View> spares = new LinkedHashMap<>();
+  private final Local odd = new Local("odd", Primitive.BOOL);
 
   Looping(Lowering lowering, Loop loop) {
     this.lowering = lowering;
@@ -49,6 +52,9 @@ final class Looping {
     boolean buffered = lowering.isInKernel() && moving.stream().allMatch(this::suitsBuffers);
     for (int i = 0; i < loop.parameters().size(); i++) {
       lowering.bind(loop.parameters().get(i), start(i, buffered));
+    }
+    if (alternates()) {
+      code.assign(odd, FALSE);
     }
     switch (loop.form()) {
       case Loop.For(Variable index, Atom bound) ->
@@ -96,6 +102,26 @@ final class Looping {
     return View.rowMajor(code.alias(first.pointer()), offset, lowering.terms(parameter.shape()));
   }
 
+  /**
+   * A GPU thread has one block for each place that allocates, so a growing array needs two places.
+   */
+  private boolean alternates() {
+    return lowering.target().isGrid() && lowering.isInKernel() && spares.size() < moving.size();
+  }
+
+  private View copyAlternately(View array) {
+    var pointer = new Pointer(array.pointer().name(), array.pointer().element());
+    Runnable allocate =
+        () ->
+            code.emit(
+                new Code.Alias(
+                    pointer, code.allocate(pointer.name(), pointer.element(), array.shape())));
+    code.branch(odd, allocate, allocate);
+    View copy = View.rowMajor(pointer, ZERO, array.shape());
+    lowering.write(copy, array);
+    return copy;
+  }
+
   private void iterate() {
     spares.forEach(
         (position, spare) -> lowering.place(loop.body().statements(), next(position), spare));
@@ -112,10 +138,14 @@ final class Looping {
         pointers.put(view.pointer(), spare.pointer());
         pointers.put(spare.pointer(), view.pointer());
       } else if (current instanceof View view && moving.contains(i)) {
-        View result = lowering.rowMajor((View) results.get(i));
+        View built = (View) results.get(i);
+        View result = alternates() ? copyAlternately(built) : lowering.rowMajor(built);
         pointers.put(view.pointer(), result.pointer());
         locals.put((Local) view.offset(), result.offset());
       }
+    }
+    if (alternates()) {
+      locals.put(odd, not(odd));
     }
     pointers.replaceAll((_, source) -> code.alias(source));
     pointers.forEach((target, source) -> code.emit(new Code.Alias(target, source)));

@@ -14,6 +14,7 @@ import dev.jera.core.Statement;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
 import dev.jera.core.Work;
+import dev.jera.imp.Code;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.scalar.Primitive;
@@ -142,6 +143,17 @@ public final class Points {
    * @param scan gives the results of a prefix, whose values are ready
    */
   public void run(List<? extends Term> indices, Function<Prefix, List<Value>> scan) {
+    if (parallel.level() != Level.BOUNDED_THREADS) {
+      runWhole(indices, scan);
+      return;
+    }
+    View finished = outputs(parallel.sinks().getLast()).getFirst().at(indices);
+    lowering.write(finished, new Value.Scalar(Terms.FALSE));
+    List<Code> point = lowering.code().block(() -> runWhole(indices, scan));
+    lowering.code().emit(BoundedAllocations.of(point, indices));
+  }
+
+  private void runWhole(List<? extends Term> indices, Function<Prefix, List<Value>> scan) {
     enter(indices);
     List<Sink.Collect> collected = sinks(Sink.Collect.class);
     collected.forEach(

@@ -116,7 +116,11 @@ final class Generator {
                               i ->
                                   Tree.of(
                                       shape,
-                                      "(loop (%s, %s) = (%s, %s) for %s < %s do (%s, %s)).0",
+                                      "(loop (%s: "
+                                          + shape
+                                          + ", %s: "
+                                          + other
+                                          + ") = (%s, %s) for %s < %s do (%s, %s)).0",
                                       a,
                                       b,
                                       first,
@@ -136,7 +140,9 @@ final class Generator {
                       i ->
                           Tree.of(
                               shape,
-                              "(loop (%s, %s) = (%s, 0i64) while %2$s < 3 && %s do (%s, %2$s +"
+                              "(loop (%s: "
+                                  + shape
+                                  + ", %s) = (%s, 0i64) while %2$s < 3 && %s do (%s, %2$s +"
                                   + " 1)).0",
                               a,
                               i,
