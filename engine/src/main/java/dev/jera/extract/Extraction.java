@@ -13,7 +13,6 @@ import dev.jera.core.Rewriter;
 import dev.jera.core.Statement;
 import dev.jera.core.Target;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -48,10 +47,7 @@ public final class Extraction extends Rewriter {
   }
 
   public static CoreProgram run(CoreProgram input, Target target) {
-    var program = new Program(target, new HashMap<>(), new HashSet<>(), new ArrayList<>());
-    input
-        .definitions()
-        .forEach(definition -> program.originals().put(definition.name(), definition));
+    var program = new Program(target, input.byName(), new HashSet<>(), new ArrayList<>());
     input
         .entryPoints()
         .forEach(entry -> new Extraction(program, Runner.HOST).request(entry.definition()));

@@ -39,7 +39,7 @@ import java.util.function.Function;
 public final class Linker {
   private final Target target;
   private final Site host;
-  private final Map<String, Definition> definitions = new HashMap<>();
+  private final Map<String, Definition> definitions;
   private final Map<Variant, String> names = new HashMap<>();
   private final List<Procedure> procedures = new ArrayList<>();
   private final Map<String, List<Slot>> constants = new HashMap<>();
@@ -53,7 +53,7 @@ public final class Linker {
   private Linker(CoreProgram program, Target target, Site host) {
     this.target = target;
     this.host = host;
-    program.definitions().forEach(definition -> definitions.put(definition.name(), definition));
+    this.definitions = program.byName();
   }
 
   /** Lowers a program whose host code launches kernels as the site says. */
