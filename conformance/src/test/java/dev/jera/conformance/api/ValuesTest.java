@@ -43,7 +43,8 @@ class ValuesTest {
           entry mirror (ps: []point): []point = map (\\p -> {x = p.y_pos, y_pos = p.x}) ps
           entry shapes (all: []shape): []shape = reverse all
           entry change (l: light): light = match l case #red -> #dark_green case #dark_green -> #red
-          entry pair (a: i32, b: i64) () = (b, a)
+          entry pair (a: i32, b: i64) = (b, a)
+          entry one () = 1i32
           entry make (xs: []i32): []counter.t = map counter.make xs
           entry read (c: counter.t) = counter.read c
           """);
@@ -144,7 +145,8 @@ class ValuesTest {
     List<Variant> circle = List.of(Variant.of("circle", 2f));
     assertEquals(circle, PROGRAM.call("shapes", circle));
     assertEquals(List.of(2L, 1), PROGRAM.call("pair", 1, 2));
-    assertEquals(List.of(2L, 1), PROGRAM.call("pair", List.of(1, 2L), List.of()));
+    assertEquals(List.of(2L, 1), PROGRAM.call("pair", List.of(1, 2L)));
+    assertEquals(1, PROGRAM.<Integer>call("one"));
   }
 
   @Test

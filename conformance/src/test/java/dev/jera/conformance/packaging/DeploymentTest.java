@@ -128,7 +128,7 @@ class DeploymentTest {
             tool("jshell"),
             "--execution=local",
             "--class-path",
-            CLASS_PATH,
+            packaged("jera\\.jar").toString(),
             "-");
     assertEquals("42\n", outcome.out(), outcome.err());
   }
