@@ -23,6 +23,9 @@ final class LaunchSite implements Routine {
   /** Sharing a launch costs a few microseconds, and more if the workers are asleep. */
   private static final double WORTH_SHARING_NANOS = 12_000;
 
+  /** Keeps launches that did less than their estimate from making a large one look small. */
+  private static final double FASTEST_NANOS_PER_WORK = 0.01;
+
   private static final double BOX_NANOS = 40_000;
   private static final int FEWEST_BOXES_PER_THREAD = 2;
   private static final int MOST_BOXES_PER_THREAD = 256;
@@ -54,24 +57,27 @@ final class LaunchSite implements Routine {
   public void run(Strand strand, long[] words) {
     long work = Math.max(1, words[parameters + rank]);
     long[] whole = new long[2 * rank];
+    boolean divisible = false;
     for (int range = 0; range < rank; range++) {
       long size = words[parameters + range];
       if (size <= 0) {
         return;
       }
       whole[2 * range + 1] = size;
+      divisible |= size > 1;
       work = Blocks.times(work, size);
     }
     long[] arguments = Arrays.copyOf(words, parameters);
     BoxCode code = versions.apply(arguments);
-    if (strand.isHelper() || (work < TRIVIAL_WORK && settings.profiler().isEmpty())) {
+    if (strand.isHelper()
+        || ((work < TRIVIAL_WORK || !divisible) && settings.profiler().isEmpty())) {
       strand.run(code, arguments, whole);
       return;
     }
-    double expected = (double) nanosPerWork * (double) work;
+    double expected = Math.max(nanosPerWork, FASTEST_NANOS_PER_WORK) * (double) work;
     long start = System.nanoTime();
     int threads = 1;
-    if (expected < WORTH_SHARING_NANOS) {
+    if (expected < WORTH_SHARING_NANOS || !divisible) {
       strand.run(code, arguments, whole);
     } else {
       long[] sizes = Arrays.copyOfRange(words, parameters, parameters + rank);

@@ -34,6 +34,7 @@ public final class MulticoreProvider implements Provider {
 
   @Override
   public Machine open(Settings settings) {
+    NativeHeap.prepare();
     return new Processor(settings);
   }
 

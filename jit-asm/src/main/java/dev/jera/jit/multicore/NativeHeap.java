@@ -1,6 +1,5 @@
 package dev.jera.jit.multicore;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import dev.jera.jit.execute.Memory;
@@ -10,6 +9,7 @@ import java.lang.foreign.FunctionDescriptor;
 import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -32,6 +32,8 @@ final class NativeHeap {
   private static final MemorySegment NURSERY = Arena.global().allocate(1 << 20, ALIGNMENT);
 
   private static final boolean IS_LINUX = "Linux".equals(System.getProperty("os.name"));
+  private static final int LINUX_HUGE_PAGES = 14;
+  private static final AtomicBoolean PREPARED = new AtomicBoolean();
   private static final AtomicLong NURSERY_USED = new AtomicLong();
   private static final AtomicInteger LARGE_BLOCKS = new AtomicInteger();
 
@@ -50,20 +52,16 @@ final class NativeHeap {
     long alignment = large ? HUGE_PAGE : ALIGNMENT;
     long offset =
         ALIGNMENT + (large ? STAGGER * Math.floorMod(LARGE_BLOCKS.getAndIncrement(), STAGGERS) : 0);
-    try {
-      long base = (long) C.CALLOC.invokeExact(1L, alignment + offset + bytes + ALIGNMENT);
-      if (base == 0) {
-        return 0;
-      }
-      long start = Math.ceilDiv(base, alignment) * alignment;
-      if (large && IS_LINUX) {
-        int _ = (int) Linux.MADVISE.invokeExact(start, offset + bytes, Linux.USE_HUGE_PAGES);
-      }
-      Memory.ALL.set(JAVA_LONG, start + offset - Long.BYTES, base);
-      return start + offset;
-    } catch (Throwable thrown) {
-      throw Strand.unchecked(thrown);
+    long base = C.call(C.CALLOC, 1, alignment + offset + bytes + ALIGNMENT, 0);
+    if (base == 0) {
+      return 0;
     }
+    long start = Math.ceilDiv(base, alignment) * alignment;
+    if (large && IS_LINUX) {
+      C.useHugePages(start, offset + bytes);
+    }
+    Memory.ALL.set(JAVA_LONG, start + offset - Long.BYTES, base);
+    return start + offset;
   }
 
   static boolean isPermanent(long block) {
@@ -71,27 +69,36 @@ final class NativeHeap {
   }
 
   static void free(long block) {
-    try {
-      C.FREE.invokeExact(Memory.ALL.get(JAVA_LONG, block - Long.BYTES));
-    } catch (Throwable thrown) {
-      throw Strand.unchecked(thrown);
+    C.call(C.FREE, Memory.ALL.get(JAVA_LONG, block - Long.BYTES), 0, 0);
+  }
+
+  /** Links the C library on another thread, which takes about as long as a small program's load. */
+  static void prepare() {
+    if (!PREPARED.getAndSet(true)) {
+      Thread.ofPlatform().name("jera-linker").daemon().start(() -> C.call(C.FREE, 0, 0, 0));
     }
   }
 
-  private static MethodHandle link(String name, FunctionDescriptor descriptor) {
-    Linker linker = Linker.nativeLinker();
-    return linker.downcallHandle(linker.defaultLookup().findOrThrow(name), descriptor);
-  }
-
+  /**
+   * Each signature takes long to link, so all share one: C ignores registers that it does not need.
+   */
   private static final class C {
-    static final MethodHandle CALLOC =
-        link("calloc", FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG));
-    static final MethodHandle FREE = link("free", FunctionDescriptor.ofVoid(JAVA_LONG));
-  }
+    private static final Linker LINKER = Linker.nativeLinker();
+    private static final MethodHandle CALL =
+        LINKER.downcallHandle(FunctionDescriptor.of(JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG));
+    static final MemorySegment CALLOC = LINKER.defaultLookup().findOrThrow("calloc");
+    static final MemorySegment FREE = LINKER.defaultLookup().findOrThrow("free");
 
-  private static final class Linux {
-    static final int USE_HUGE_PAGES = 14;
-    static final MethodHandle MADVISE =
-        link("madvise", FunctionDescriptor.of(JAVA_INT, JAVA_LONG, JAVA_LONG, JAVA_INT));
+    static long call(MemorySegment function, long first, long second, long third) {
+      try {
+        return (long) CALL.invokeExact(function, first, second, third);
+      } catch (Throwable thrown) {
+        throw Strand.unchecked(thrown);
+      }
+    }
+
+    static void useHugePages(long start, long bytes) {
+      call(LINKER.defaultLookup().findOrThrow("madvise"), start, bytes, LINUX_HUGE_PAGES);
+    }
   }
 }
