@@ -47,8 +47,7 @@ public class Datasets extends Defaults {
         Pipeline.compile(
             Loader.ofFile(program.path()), new Request(backend, settings, false, false));
     invocation =
-        new Invocation(
-            compiled, chosen.entry(), program.load(chosen.input(), compiled, Arena.global()));
+        new Invocation(compiled, chosen.entry(), program.inputs(chosen, compiled, Arena.global()));
   }
 
   /** Includes copying the arguments that the entry point consumes. */

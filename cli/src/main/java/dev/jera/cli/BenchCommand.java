@@ -122,7 +122,7 @@ final class BenchCommand implements Callable<Integer> {
     }
     Request tuned = file.tune(engine.request());
     try (Compiled program = Pipeline.compile(Loader.ofFile(file.path()), tuned);
-        var oracle = new Oracle(file, program, tuned)) {
+        var oracle = new Oracle(file, tuned)) {
       for (TestCase testCase : cases) {
         String title =
             file.path() + (testCase.entry().equals("main") ? "" : ":" + testCase.entry());
@@ -150,7 +150,7 @@ final class BenchCommand implements Callable<Integer> {
     var alarm = new Alarm(Duration.ofSeconds(timeout < 0 ? Long.MAX_VALUE : timeout));
     try (alarm;
         Arena arena = Arena.ofConfined()) {
-      List<Data> inputs = file.load(testCase.input(), program, arena);
+      List<Data> inputs = file.inputs(testCase, program, arena);
       Stopwatch.Times times;
       try (var invocation = new Invocation(program, testCase.entry(), inputs)) {
         times = stopwatch.measure(invocation::run);

@@ -109,7 +109,7 @@ public final class Input {
       if (next == ' ' || (next >= '\t' && next <= '\r')) {
         position++;
       } else if (next == '-' && peek(1) == '-') {
-        while (peek() != '\n' && peek() != -1) {
+        while (peek() != '\n' && peek() != '\r' && peek() != -1) {
           position++;
         }
       } else {

@@ -28,13 +28,13 @@ public final class Oracle implements AutoCloseable {
   private static final Duration PATIENCE = Duration.ofSeconds(2);
 
   private final TestFile file;
-  private final Compiled tested;
+
   private final Request request;
   private final Map<String, Compiled> programs = new TreeMap<>();
 
-  public Oracle(TestFile file, Compiled tested, Request request) {
+  public Oracle(TestFile file, Request request) {
     this.file = file;
-    this.tested = tested;
+
     this.request = request;
   }
 
@@ -46,7 +46,7 @@ public final class Oracle implements AutoCloseable {
       case Expectation.FailedCheck(String pattern) ->
           Optional.of("succeeded, but should fail with: " + pattern);
       case Expectation.Output(TestCase.Values values) ->
-          Comparison.difference(file.load(values, tested, arena), results);
+          Comparison.difference(file.reader(values, arena).all(), results);
       case Expectation.Automatic _ when request.isInterpreted() -> Optional.empty();
       case Expectation.Automatic _ ->
           Comparison.difference(automatic(testCase, inputs, arena), results);

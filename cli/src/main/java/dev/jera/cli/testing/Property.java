@@ -26,8 +26,9 @@ import java.util.regex.Pattern;
 
 /**
  * Tests an entry point that must give {@code true} for every argument. Candidates come from the
- * generator that {@code #[prop(gen(f))]} names, or else from the type, and grow up to {@code
- * size(N)}. A counterexample is made smaller by the function that {@code shrink(f)} names.
+ * generator that {@code #[prop(gen(f))]} names, which is given {@code size(N)}, or else from the
+ * type, with arrays that grow up to that size. A counterexample is made smaller by the function
+ * that {@code shrink(f)} names.
  */
 final class Property {
   private static final int CANDIDATES = 100;
@@ -55,7 +56,8 @@ final class Property {
       Optional<String> generator = option("gen");
       List<Data> candidate =
           generator.isPresent()
-              ? call(generator.get(), List.of(Data.of(new Constant(Primitive.I64, size)), seed()))
+              ? call(
+                  generator.get(), List.of(Data.of(new Constant(Primitive.I64, largest)), seed()))
               : Lists.flatMap(entry.parameters(), one -> generate(one.type(), List.of(), size));
       if (!holds(candidate)) {
         var text = new ByteArrayOutputStream();

@@ -3,6 +3,8 @@ package dev.jera.cli.testing;
 import dev.jera.cli.data.Data;
 import dev.jera.cli.data.DataReader;
 import dev.jera.cli.data.Input;
+import dev.jera.cli.data.Invocation;
+import dev.jera.core.ValueType.Leaf;
 import dev.jera.pipeline.Compiled;
 import dev.jera.pipeline.Request;
 import java.io.IOException;
@@ -72,17 +74,26 @@ public record TestFile(
     return request.tuned(tuning);
   }
 
-  /** The values of a case, from its own text, a file, or a script that calls the program. */
-  public List<Data> load(TestCase.Values values, Compiled program, Arena arena) throws IOException {
-    Path file = values.isFile() ? path.resolveSibling(values.text()) : path;
-    if (values.notation() == TestCase.Notation.SCRIPT) {
-      String script = values.isFile() ? Files.readString(file) : values.text();
-      return new Script(script, path, program, arena).run();
-    }
-    var reader =
-        new DataReader(
-            values.isFile() ? Input.ofFile(file, arena) : Input.ofText("values", values.text()),
-            arena);
-    return values.notation() == TestCase.Notation.RANDOM ? reader.allOrRandom() : reader.all();
+  /** A case's arguments. In a file, a number without a suffix has its parameter's type. */
+  public List<Data> inputs(TestCase testCase, Compiled program, Arena arena) throws IOException {
+    TestCase.Values values = testCase.input();
+    List<Leaf> leaves = Invocation.entryPoint(program, testCase.entry()).parameterLeaves();
+    return switch (values.notation()) {
+      case LITERAL -> reader(values, arena).all(values.isFile() ? leaves : List.of());
+      case RANDOM -> reader(values, arena).allOrRandom();
+      case SCRIPT -> {
+        String script =
+            values.isFile() ? Files.readString(path.resolveSibling(values.text())) : values.text();
+        yield new Script(script, path, program, arena).run();
+      }
+    };
+  }
+
+  DataReader reader(TestCase.Values values, Arena arena) throws IOException {
+    return new DataReader(
+        values.isFile()
+            ? Input.ofFile(path.resolveSibling(values.text()), arena)
+            : Input.ofText("values", values.text()),
+        arena);
   }
 }

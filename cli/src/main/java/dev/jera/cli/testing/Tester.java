@@ -80,7 +80,7 @@ public record Tester(
     }
     Request tuned = file.tune(request);
     try (Compiled program = Pipeline.compile(Loader.ofFile(file.path()), tuned);
-        var oracle = new Oracle(file, program, tuned)) {
+        var oracle = new Oracle(file, tuned)) {
       Optional<String> fault = missingWarning(file, program.warnings());
       for (TestCase testCase : file.cases()) {
         if (fault.isEmpty() && isWanted(testCase)) {
@@ -120,7 +120,7 @@ public record Tester(
 
   private Optional<String> run(TestFile file, TestCase testCase, Compiled program, Oracle oracle) {
     try (Arena arena = Arena.ofConfined()) {
-      List<Data> inputs = file.load(testCase.input(), program, arena);
+      List<Data> inputs = file.inputs(testCase, program, arena);
       try (var invocation = new Invocation(program, testCase.entry(), inputs)) {
         invocation.run();
         return oracle.difference(testCase, inputs, invocation.results(arena), arena);
