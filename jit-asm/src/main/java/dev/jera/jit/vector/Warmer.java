@@ -30,8 +30,12 @@ final class Warmer {
 
   private Warmer() {}
 
+  static boolean mayCompile() {
+    return succeeded || !failed;
+  }
+
   static void submit(TieredKernel kernel) {
-    if (succeeded || !failed) {
+    if (mayCompile()) {
       synchronized (WAITING) {
         WAITING.add(kernel);
       }
@@ -44,7 +48,7 @@ final class Warmer {
     List<VectorMethod> cold = new ArrayList<>(methods);
     long lastProgress = System.nanoTime();
     while (!cold.isEmpty()
-        && (succeeded || !failed)
+        && mayCompile()
         && System.nanoTime() - lastProgress < PATIENCE.toNanos()) {
       cold.forEach(VectorMethod::poke);
       LockSupport.parkNanos(BETWEEN_POKES.toNanos());
