@@ -1,11 +1,14 @@
 package dev.jera.loops;
 
 import dev.jera.imp.Code;
+import dev.jera.imp.Local;
 import dev.jera.imp.Term;
 import dev.jera.imp.Term.Apply;
 import dev.jera.imp.Terms;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import java.util.List;
+import java.util.Optional;
 
 /** Ways for scalar code to branch less. */
 public final class Branches {
@@ -25,20 +28,34 @@ public final class Branches {
                         && Parts.everywhere(store.value(), Parts::isTotal));
   }
 
+  /** Whether the values need no computing, so that a compiler will pick one without a branch. */
+  public static boolean areAtHand(List<Term> values) {
+    return values.stream()
+        .allMatch(value -> value instanceof Local || value instanceof Term.Literal);
+  }
+
   /** Turns {@code 0 <= i && i < n} into one unsigned comparison, and leaves other terms alone. */
   static Term fuseRange(Term term) {
     if (term instanceof Apply both
         && both.operator() == Operator.AND
-        && both.operands().getFirst() instanceof Apply above
-        && both.operands().getLast() instanceof Apply below
-        && above.operator() == Operator.LESS_OR_EQUAL
-        && below.operator() == Operator.LESS
-        && above.operands().getFirst().equals(Terms.ZERO)
-        && above.operands().getLast().equals(below.operands().getFirst())) {
-      return Terms.less(
-          Terms.convert(Primitive.U64, below.operands().getFirst()),
-          Terms.convert(Primitive.U64, Terms.max(below.operands().getLast(), Terms.ZERO)));
+        && both.operands().getFirst() instanceof Apply first
+        && both.operands().getLast() instanceof Apply last) {
+      return range(first, last).or(() -> range(last, first)).orElse(term);
     }
     return term;
+  }
+
+  private static Optional<Term> range(Apply above, Apply below) {
+    Term index = below.operands().getFirst();
+    Term size = below.operands().getLast();
+    if (below.operator() != Operator.LESS
+        || above.operator() != Operator.LESS_OR_EQUAL
+        || !above.operands().equals(List.of(Terms.ZERO, index))) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        Terms.less(
+            Terms.convert(Primitive.U64, index),
+            Terms.convert(Primitive.U64, Terms.max(size, Terms.ZERO))));
   }
 }

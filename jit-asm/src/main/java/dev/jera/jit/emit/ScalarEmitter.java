@@ -73,6 +73,9 @@ public final class ScalarEmitter {
     return switch (term) {
       case Local local -> read(local);
       case Term.Literal literal -> Scalars.literal(literal.value());
+      case Term.Apply(Operator operator, Primitive _, List<Term> operands)
+          when operator == Operator.SELECT && Branches.areAtHand(Lists.drop(operands, 1)) ->
+          term(operands.getFirst()).select(term(operands.get(1)), term(operands.getLast()));
       case Term.Apply(Operator operator, Primitive result, List<Term> operands) ->
           Operations.apply(
               operator,
