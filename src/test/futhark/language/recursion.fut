@@ -23,3 +23,15 @@ entry closures (xs: []i32) = (repeat (* xs[0]) 3 1, repeat (* xs[1]) 4 1)
 -- entry: arrays
 -- input { [3, 1, 4, 1, 5, 2] } output { [1, 1, 2, 3, 4, 5] }
 entry arrays (xs: []i32) = sort xs
+
+def table = map i32.i64 (filter (> 0) (iota 4))
+def visit (node: {next: i64 -> i32, weights: []i32}) = node.next 0 + node.weights[1]
+
+def walk (f: i64 -> i32) (i: i64) : i32 =
+  if i < 0 then 0 else visit {next = \j -> walk f (i - 1 - j) + f i, weights = table}
+
+-- The cycle runs through another function, which must pass on what `f` captures.
+-- ==
+-- entry: indirect
+-- input { [4, 5, 6] } output { 21 }
+entry indirect (xs: []i32) = walk (\i -> xs[i]) 2

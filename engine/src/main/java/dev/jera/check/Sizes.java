@@ -45,7 +45,8 @@ final class Sizes {
           && variable.symbol() instanceof Binder.SizeVariable unknown
           && unknown.solution != null) {
         size = unknown.solution;
-      } else if (size instanceof Term.Attributed attributed) {
+      } else if (size instanceof Term.Attributed attributed
+          && !attributed.attribute().replacesValue()) {
         size = attributed.body();
       } else if (size instanceof Term.Assert assertion) {
         size = assertion.body();
@@ -132,7 +133,7 @@ final class Sizes {
   /** The outermost level of an expression: something to compare with {@code equals}. */
   private record Node(Object form, List<Term> operands) {}
 
-  /** Null for a term that binds a name or updates an array. */
+  /** Null for a term that binds a name, updates an array, or may have its value replaced. */
   private static @Nullable Node node(Term term) {
     Term size = resolve(term);
     Object form =
@@ -152,10 +153,10 @@ final class Sizes {
               Term.Not _,
               Term.Coerce _,
               Term.If _,
-              Term.Assert _,
-              Term.Attributed _ ->
+              Term.Assert _ ->
               size.getClass();
-          case Term.Update _,
+          case Term.Attributed _,
+              Term.Update _,
               Term.Lambda _,
               Term.Let _,
               Term.Loop _,

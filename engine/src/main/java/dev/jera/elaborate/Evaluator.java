@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates terms, and holds the parts of the elaborator that the larger forms are left to. */
 final class Evaluator {
@@ -234,26 +235,33 @@ final class Evaluator {
 
   private Value attributed(Term.Attributed attributed, Environment environment) {
     Attribute attribute = attributed.attribute();
-    if (attribute.name().equals("param")
-        && attribute.arguments().size() == 1
-        && attributed.type().equals(Type.I64)) {
-      Long setting = tuning.get(attribute.arguments().getFirst().name());
-      if (setting != null) {
-        return Value.of(Atom.of(setting));
-      }
-    }
-    if (attribute.name().equals("blank") || attribute.name().equals("scratch")) {
-      Layout layout = Sizes.layout(attributed.type(), environment);
-      if (layout.isData()
-          && Lists.flatMap(layout.slots(), Layout.Slot::shape).stream()
-              .allMatch(sizes::isAvailable)) {
-        return attribute.name().equals("scratch") && isTrusted(attribute)
-            ? sizes.uninitialised(layout)
-            : sizes.zeros(layout);
-      }
+    Value replacement =
+        attribute.replacesValue() ? replacement(attribute, attributed.type(), environment) : null;
+    if (replacement != null) {
+      return replacement;
     }
     Value value =
         out.within(under(out.context(), attribute), () -> evaluate(attributed.body(), environment));
     return attribute.name().equals("opaque") ? intrinsics.opaque(value) : value;
+  }
+
+  /** The host's setting of a parameter or, if its sizes can be had, a blank value. */
+  private @Nullable Value replacement(Attribute attribute, Type type, Environment environment) {
+    if (attribute.name().equals("param")) {
+      Long setting =
+          attribute.arguments().size() == 1 && type.equals(Type.I64)
+              ? tuning.get(attribute.arguments().getFirst().name())
+              : null;
+      return setting == null ? null : Value.of(Atom.of(setting));
+    }
+    Layout layout = Sizes.layout(type, environment);
+    if (!layout.isData()
+        || !Lists.flatMap(layout.slots(), Layout.Slot::shape).stream()
+            .allMatch(sizes::isAvailable)) {
+      return null;
+    }
+    return attribute.name().equals("scratch") && isTrusted(attribute)
+        ? sizes.uninitialised(layout)
+        : sizes.zeros(layout);
   }
 }
