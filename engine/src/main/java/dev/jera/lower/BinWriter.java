@@ -57,6 +57,9 @@ public final class BinWriter {
 
   private final @Nullable View locks;
 
+  /** What a place's first index must satisfy, besides being in range. */
+  private final UnaryOperator<Term> admits;
+
   private BinWriter(
       Lowering lowering, Bins bins, List<View> arrays, Predicate<Site> isAlone, boolean shared) {
     this.lowering = lowering;
@@ -64,10 +67,26 @@ public final class BinWriter {
     this.bins = bins;
     this.arrays = arrays;
     this.isAlone = isAlone;
+this.admits = _ -> TRUE;
     this.locks =
         shared && needsLocks()
             ? lowering.filled("locks", literal(lockCount()), literal(Primitive.I32, 0))
             : null;
+  }
+
+  private BinWriter(BinWriter whole, UnaryOperator<Term> admits) {
+    this.lowering = whole.lowering;
+    this.code = whole.code;
+    this.bins = whole.bins;
+    this.arrays = whole.arrays;
+    this.isAlone = whole.isAlone;
+    this.locks = whole.locks;
+    this.admits = admits;
+  }
+
+  /** The writer that also ignores places outside some rows. */
+  public BinWriter within(Term from, Term to) {
+    return new BinWriter(this, row -> and(lessOrEqual(from, row), less(row, to)));
   }
 
   /** For arrays that one thread writes. */
@@ -97,7 +116,7 @@ public final class BinWriter {
 
   /** Writes to one place, unless it is out of range. */
   public void write(List<Term> indices, List<Value> values) {
-    Term inRange = TRUE;
+    Term inRange = indices.isEmpty() ? TRUE : admits.apply(indices.getFirst());
     for (int d = 0; d < indices.size(); d++) {
       Term size = arrays.getFirst().shape().get(d);
       inRange = and(inRange, and(lessOrEqual(ZERO, indices.get(d)), less(indices.get(d), size)));
@@ -284,6 +303,14 @@ public final class BinWriter {
     boolean allNative =
         IntStream.range(0, neutral.size()).allMatch(i -> access(combiner, i).isPresent());
     return !(words && (oneScalar || allNative));
+  }
+
+  /** For each array, the atomic that updates its elements one by one, if all have one. */
+  public Optional<List<Access>> atomics() {
+    return bins.combiner()
+        .filter(_ -> !needsLocks())
+        .map(combiner -> Lists.flatMap(Lists.tabulate(arrays.size(), i -> access(combiner, i)), (Optional<Access> found) -> found.stream().toList()))
+        .filter(found -> found.size() == arrays.size());
   }
 
   /** The atomic that does to each element what the combiner does in one position. */

@@ -1,5 +1,10 @@
 package dev.jera.lower.grid;
 
+import java.util.Objects;
+import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.select;
 import static dev.jera.imp.Terms.FALSE;
 import static dev.jera.imp.Terms.TRUE;
 import static dev.jera.imp.Terms.ZERO;
@@ -35,6 +40,11 @@ final class Maps {
   /** The most work in a point with loops for which neighbouring points may still share loads. */
   private static final long SHAREABLE_WORK = 1200;
 
+  /** About the part of the last-level cache that bins can keep, for each thread that saturates. */
+  private static final long CACHE_BYTES_PER_THREAD = Long.getLong("cache", 384);
+
+  private static final long MOST_PASSES = 6;
+
   private final Points points;
   private final Lowering lowering;
   private final Grid grid;
@@ -51,7 +61,12 @@ final class Maps {
     points.sinks(Sink.Collect.class).forEach(this::layOut);
     points.prepare();
     Map<Sink, BinWriter> writers = Point.sharedWriters(points);
-    new SubHistograms(grid, points, writers).launchOr(() -> launch(new Point(points, writers)));
+    new SubHistograms(grid, points, writers)
+        .launchOr(
+            () -> {
+              var point = new Point(points, writers);
+              WalkedRows.launchOr(point, () -> launch(new Point(points, writers), 1), () -> inPasses(point, writers));
+            });
   }
 
   /** Gives an array of rows the thread index innermost, so that writing the rows coalesces. */
@@ -66,6 +81,37 @@ final class Maps {
         lowering.allocate("rows", sink.row().primitive(), Lists.concat(row, points.sizes()));
     points.collectInto(
         sink, transposed.transpose(Lists.tabulate(rank, d -> (d + row.size()) % rank)));
+  }
+
+  /**
+   * Fills a histogram that is a few times too large for the cache one window at a time. Reading the
+   * input again costs less than missing on every update.
+   */
+  private void inPasses(Point point, Map<Sink, BinWriter> writers) {
+    List<Sink> sinks = points.parallel().sinks();
+    if (sinks.size() != 1
+        || !(sinks.getFirst() instanceof Sink.Scatter sink && sink.bins().combiner().isPresent() && sink.indices().size() == 1)
+        || !lowering.handles(points.parallel()).isEmpty()
+        || !new Accesses(point).isLight()) {
+      launch(point);
+      return;
+    }
+    BinWriter writer = Objects.requireNonNull(writers.get(sink));
+    Term bins = writer.arrays().getFirst().shape().getFirst();
+    long bytes = sink.values().stream().mapToLong(value -> value.primitive().bytes()).sum();
+    long window = grid.target.saturation() * CACHE_BYTES_PER_THREAD / bytes;
+    Term needed = code.local("passes", divideUp(bins, literal(window)));
+    Term dense = lessOrEqual(bins, multiply(product(points.sizes()), literal(2)));
+    Term passes = code.local("passes", select(and(dense, lessOrEqual(needed, literal(MOST_PASSES))), max(needed, ONE), ONE));
+    code.repeat(
+        ZERO,
+        passes,
+        pass -> {
+          Term width = divideUp(bins, passes);
+          Term from = code.local("from", multiply(pass, width));
+          BinWriter part = writer.within(from, code.local("to", add(from, width)));
+          launch(new Point(points, Map.of(sink, part)));
+        });
   }
 
   private void launch(Point point) {
@@ -92,12 +138,12 @@ final class Maps {
   }
 
   private void launch(Point point, int neighbours) {
-    List<Term> shape = groups(code, point, neighbours);
+    List<Term> shape = groups(point, neighbours);
     grid.forEach("segmap", product(shape), index -> run(grid, point, neighbours, shape, index));
   }
 
   /** The shape of the index space where so many neighbours along the last axis count as one. */
-  static List<Term> groups(CodeBuilder code, Point point, int neighbours) {
+  private List<Term> groups(Point point, int neighbours) {
     return Lists.concat(
         point.segments(),
         List.of(code.let("groups", divideUp(point.length(), literal(neighbours)))));

@@ -1,5 +1,10 @@
 package dev.jera.lower.grid;
 
+import dev.jera.imp.Code;
+import dev.jera.imp.Local;
+import dev.jera.scalar.Operator;
+import static dev.jera.imp.Terms.subtract;
+import static dev.jera.imp.Terms.apply;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
@@ -45,6 +50,7 @@ final class SubHistograms {
   private static final long POINTS_PER_ELEMENT = 8;
 
   private static final long OVERSUBSCRIPTION = 3;
+ private static final int TURNS = 4;
 
   private final Grid grid;
   private final CodeBuilder code;
@@ -162,25 +168,47 @@ final class SubHistograms {
 
   private void fill(Point point, Term block, Term blocks) {
     var accesses = new Accesses(point);
-    int neighbours =
-        accesses.isLight() && point.segments().isEmpty()
-            ? accesses.neighbours(point.indices.getLast())
-            : 1;
-    List<Term> groups = Maps.groups(code, point, neighbours);
-    Term count = code.let("count", product(groups));
-    Term stride = multiply(blocks, literal(grid.threads));
-    Term first =
-        code.local("first", add(multiply(block, literal(grid.threads)), Term.Query.THREAD));
+    boolean streams = accesses.isLight() && point.segments().isEmpty();
+    Tile tile = streams ? new Tile(TURNS, accesses.neighbours(point.indices.getLast())) : new Tile(1, 1);
+    Term threads = literal(grid.threads);
+    var team = new Team(grid, threads, threads);
+    Term count = code.let("count", product(points.sizes()));
     code.repeat(
         ZERO,
-        divideUp(count, stride),
+        divideUp(count, multiply(blocks, tile.size(threads))),
         round -> {
-          Term index = code.local("index", add(first, multiply(round, stride)));
-          code.when(less(index, count), () -> Maps.run(grid, point, neighbours, groups, index));
+          Term start = code.local("start", multiply(add(multiply(round, blocks), block), tile.size(threads)));
+          tile.sweep(code, team, start, count, index -> Maps.run(grid, point, 1, points.sizes(), index));
         });
   }
 
   private void flush(BinWriter writer, List<View> arrays, Term copies) {
+    List<Code.Access> atomics = writer.atomics().orElse(List.of());
+    for (int i = 0; i < atomics.size(); i++) {
+      flush(atomics.get(i), writer.arrays().get(i), arrays.get(i), copies);
+    }
+    if (atomics.isEmpty()) {
+      flushBins(writer, arrays, copies);
+    }
+  }
+
+  /** Neighbouring threads take neighbouring elements, so that their atomics coalesce. */
+  private void flush(Code.Access access, View array, View copied, Term copies) {
+    ThreadBlock.forEach(
+        code,
+        literal(grid.threads),
+        product(array.shape()),
+        element -> {
+          List<Term> place = grid.position(element, array.shape());
+          // Each starts at another copy, and so in another bank.
+          UnaryOperator<Term> copy = number -> copied.at(apply(Operator.AND, add(number, element), subtract(copies, ONE))).at(place).load();
+          Local total = code.local("total", copy.apply(ZERO));
+          code.repeat(ONE, copies, number -> code.assign(total, apply(Operator.valueOf(access.name()), total, copy.apply(number))));
+          code.atomic(access, array.pointer(), array.at(place).offset(), total);
+        });
+  }
+
+  private void flushBins(BinWriter writer, List<View> arrays, Term copies) {
     List<Term> shape = lowering.terms(writer.bins().shape());
     ThreadBlock.forEach(
         code,

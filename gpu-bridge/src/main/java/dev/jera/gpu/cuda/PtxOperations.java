@@ -1,5 +1,7 @@
 package dev.jera.gpu.cuda;
 
+import java.util.HashMap;
+import java.util.Map;
 import static dev.jera.gpu.cuda.Ptx.arithmetic;
 import static dev.jera.gpu.cuda.Ptx.bits;
 import static dev.jera.gpu.cuda.Ptx.stored;
@@ -19,8 +21,35 @@ import dev.jera.scalar.Primitive;
 final class PtxOperations {
   private final Ptx out;
 
+  /** For each register that holds the square root of an {@code f32}, a copy of that number. */
+  private final Map<Operand, Operand> radicands = new HashMap<>();
+
   PtxOperations(Ptx out) {
     this.out = out;
+  }
+
+  /** Notes that a register which is assigned nowhere else has taken an operation's result. */
+  void noteCopy(Operand copy, Operand result) {
+    Operand radicand = radicands.get(result);
+    if (radicand != null) {
+      radicands.put(copy, radicand);
+    }
+  }
+
+  private Operand root(Primitive type, Operand radicand) {
+    Operand root = out.compute(Bank.of(type), "sqrt.rn." + arithmetic(type), radicand);
+    if (type == Primitive.F32) {
+      radicands.put(root, out.compute(Bank.SINGLE, "mov.f32", radicand));
+    }
+    return root;
+  }
+
+  /** One instruction for a reciprocal root errs by 2^-22.9, and the two that it replaces by 2^-23. */
+  private Operand reciprocal(Primitive type, Operand value) {
+    Operand radicand = radicands.get(value);
+    return radicand == null
+        ? out.compute(Bank.of(type), "rcp.rn." + arithmetic(type), value)
+        : out.compute(Bank.SINGLE, "rsqrt.approx.f32", radicand);
   }
 
   /** Writes an operation that works at one type and gives another. */
@@ -46,11 +75,11 @@ final class PtxOperations {
           wrap(type, out.compute(bank, (type.isFloat() ? "mul" : "mul.lo") + suffix, a, b));
       case DIVIDE, QUOTIENT ->
           type.isFloat() && a.equals(new Immediate(bank, type.encode(1)))
-              ? out.compute(bank, "rcp" + suffix, b)
+              ? reciprocal(type, b)
               : wrap(type, out.compute(bank, "div" + suffix, a, b));
       case REMAINDER -> out.compute(bank, "rem" + suffix, a, b);
       case FMA -> out.compute(bank, "fma" + suffix, operands);
-      case SQRT -> out.compute(bank, "sqrt" + suffix, a);
+      case SQRT -> root(type, a);
       case NEGATE -> wrap(type, out.compute(bank, "neg." + signed, a));
       case ABS -> type.isUnsigned() ? a : wrap(type, out.compute(bank, "abs." + signed, a));
       case MIN, MAX -> out.compute(bank, operator + "." + arithmetic(type), a, b);

@@ -109,7 +109,13 @@ public final class PtxPrinter {
 
   private void step(Step step) {
     switch (step) {
-      case Assign(Local target, Term value) -> out.move(register(target), term(value));
+      case Assign(Local target, Term value) -> {
+        Operand result = term(value);
+        out.move(register(target), result);
+        if (value instanceof Term.Apply) {
+          operations.noteCopy(register(target), result);
+        }
+      }
       case Point(Pointer target, Pointer source) -> out.move(register(target), register(source));
       case Carve(Pointer target, Term offset) -> {
         Operand start = out.compute(Bank.WORD, "mov.u32", new Symbol("shared_memory"));
@@ -305,8 +311,9 @@ public final class PtxPrinter {
       Operand narrow = operations.convert(index.type(), Primitive.I32, term(index));
       start = out.compute(Bank.WORD, "mad.lo.s32", narrow, word(bytes), base);
     } else {
-      String instruction = index.type() == Primitive.I32 ? "mad.wide.s32" : "mad.lo.s64";
-      start = out.compute(Bank.DOUBLE_WORD, instruction, term(index), word(bytes), base);
+      String instruction = index.type() == Primitive.I32 ? "mul.wide.s32" : "mul.lo.s64";
+      Operand distance = out.compute(Bank.DOUBLE_WORD, instruction, term(index), word(bytes));
+      start = out.compute(Bank.DOUBLE_WORD, "add.s64", base, distance);
     }
     return new Memory(start, address.offset() * bytes);
   }

@@ -43,11 +43,11 @@ final class Algebra {
   Term as(Primitive type, Term integer) {
     Linear sum = known.form(integer);
     if (type == I64 && sum.parts().size() > 1 && known.range(sum).fits(I32)) {
-      return convert(I64, as(I32, integer));
+      return cast(I64, as(I32, integer));
     }
     Term total = null;
     for (Linear.Part part : sum.parts()) {
-      Term term = convert(type, part.atom());
+      Term term = cast(type, part.atom());
       if (part.factor() != 1) {
         term = compute(Operator.MULTIPLY, type, term, Terms.literal(type, part.factor()));
       }
@@ -69,6 +69,10 @@ final class Algebra {
     return new Address(pointer, as(type, known.name(sum)), offset, alignment);
   }
 
+  Term convert(Primitive type, Term value) {
+    return apply(Operator.CONVERT, type, List.of(value));
+  }
+
   Term apply(Operator operator, Term... operands) {
     return apply(
         operator, operator.resultType(operands[operator.typedOperand()].type()), List.of(operands));
@@ -88,7 +92,7 @@ final class Algebra {
           case SELECT -> select(a, operands.get(1), b);
           case CONVERT -> conversion(type, a);
           case DIVIDE, MODULO, QUOTIENT, REMAINDER ->
-              type.isFloat() ? null : division(operator, a, b);
+              type.isFloat() ? null : new Divisions(this, known).apply(operator, a, b);
           case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL, MIN, MAX -> comparison(operator, a, b);
           case AND, OR -> type == Primitive.BOOL ? logic(operator, a, b) : null;
           default -> type == I64 ? linear(operator, a, b) : null;
@@ -160,87 +164,6 @@ final class Algebra {
     };
   }
 
-  private @Nullable Term division(Operator operator, Term a, Term b) {
-    boolean quotient = operator == Operator.DIVIDE || operator == Operator.QUOTIENT;
-    boolean floors = operator == Operator.DIVIDE || operator == Operator.MODULO;
-    boolean natural =
-        a.type().isUnsigned() || (known.range(a).isNatural() && known.range(b).isNatural());
-    if ((floors || natural) && b instanceof Term.Literal(Constant divisor) && divisor.bits() > 0) {
-      Term simpler = byConstant(quotient, a, divisor.bits());
-      if (simpler != null) {
-        return simpler;
-      }
-    }
-    if (!floors) {
-      return null;
-    }
-    Term truncated = apply(quotient ? Operator.QUOTIENT : Operator.REMAINDER, a, b);
-    if (natural) {
-      return truncated;
-    }
-    Term zero = Terms.literal(a.type(), 0);
-    Term remainder = apply(Operator.REMAINDER, a, b);
-    Term opposite =
-        apply(Operator.XOR, apply(Operator.LESS, remainder, zero), apply(Operator.LESS, b, zero));
-    Term low = apply(Operator.AND, apply(Operator.NOT_EQUAL, remainder, zero), opposite);
-    Term adjusted = apply(Operator.ADD, truncated, quotient ? Terms.literal(a.type(), -1) : b);
-    Term result = apply(Operator.SELECT, low, adjusted, truncated);
-    if (!quotient && known.range(b).low() > 0) {
-      known.bound(result, new Range(0, known.range(b).high() - 1));
-    }
-    return result;
-  }
-
-  /** The quotient, rounded down, or the modulus, where either can be had without dividing by it. */
-  private @Nullable Term byConstant(boolean quotient, Term a, long divisor) {
-    Linear sum = known.form(a);
-    if (a.type() == I64 && known.isExact(sum)) {
-      // (d q + r) / d = q + k, if k d <= r < (k + 1) d
-      Linear whole = sum.over(divisor);
-      Linear rest = sum.minus(whole.times(divisor));
-      Range range = known.range(rest);
-      long turns = Math.floorDiv(range.low(), divisor);
-      if (turns == Math.floorDiv(range.high(), divisor)) {
-        return known.name(quotient ? whole.plus(turns) : rest.plus(-turns * divisor));
-      }
-      // (g x + r) / (g d) = x / d, if 0 <= r < g
-      long common = sum.commonDivisor(divisor);
-      if (common > 1) {
-        Term reduced =
-            apply(
-                quotient ? Operator.DIVIDE : Operator.MODULO,
-                known.name(sum.over(common)),
-                Terms.literal(divisor / common));
-        return quotient
-            ? reduced
-            : known.name(
-                known.form(reduced).times(common).plus(Math.floorMod(sum.constant(), common)));
-      }
-    }
-    if (Long.bitCount(divisor) == 1) {
-      return quotient
-          ? apply(
-              Operator.SHIFT_RIGHT, a, Terms.literal(a.type(), Long.numberOfTrailingZeros(divisor)))
-          : apply(Operator.AND, a, Terms.literal(a.type(), divisor - 1));
-    }
-    boolean nearby = known.range(a).within(new Range(-divisor, 2 * divisor - 1));
-    return !quotient && nearby && a.type() == I64 ? wrapOnce(a, divisor) : null;
-  }
-
-  private Term wrapOnce(Term a, long divisor) {
-    Term size = Terms.literal(divisor);
-    Term lowered =
-        apply(Operator.SELECT, apply(Operator.LESS, a, size), a, apply(Operator.SUBTRACT, a, size));
-    Term wrapped =
-        apply(
-            Operator.SELECT,
-            apply(Operator.LESS, a, Terms.ZERO),
-            apply(Operator.ADD, a, size),
-            lowered);
-    known.bound(wrapped, new Range(0, divisor - 1));
-    return wrapped;
-  }
-
   /** Leaves the operation to the device. */
   private Term residual(Operator operator, Primitive type, List<Term> operands) {
     List<Range> ranges = Lists.map(operands, known::range);
@@ -269,7 +192,7 @@ final class Algebra {
     };
   }
 
-  private Term convert(Primitive type, Term value) {
+  private Term cast(Primitive type, Term value) {
     return value.type() == type ? value : compute(Operator.CONVERT, type, value);
   }
 

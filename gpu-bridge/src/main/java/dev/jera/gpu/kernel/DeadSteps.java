@@ -75,12 +75,7 @@ final class DeadSteps {
 
   /** What the step assigns, if that is all that it does. Accesses are not yet wide. */
   private static @Nullable Local onlyResult(Step step) {
-    return switch (step) {
-      case Assign assign -> assign.target();
-      case Load load -> load.targets().getFirst();
-      case Shuffle shuffle -> shuffle.target();
-      case Point _, Carve _, Reserve _, Store _, Atomic _, Vote _, Wait _, Fail _ -> null;
-      case If _, Repeat _, Region _, Leave _ -> null;
-    };
+    boolean pure = step instanceof Assign || step instanceof Load || step instanceof Shuffle;
+    return pure ? Steps.results(step).getFirst() : null;
   }
 }

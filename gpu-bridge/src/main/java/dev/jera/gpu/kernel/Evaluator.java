@@ -81,7 +81,7 @@ final class Evaluator {
         new Step.Assign(
             copy, same ? value : new Term.Apply(Operator.CONVERT, copy.type(), List.of(value))));
     known.bound(copy, range);
-    values.put(input, algebra.apply(Operator.CONVERT, input.type(), List.of(copy)));
+    values.put(input, algebra.convert(input.type(), copy));
   }
 
   List<Step> run(List<Code> body) {
@@ -394,7 +394,7 @@ final class Evaluator {
           var index = new Local("index", type);
           emit(new Step.Assign(index, counter));
           known.bound(index, new Range(first.low(), Math.max(first.low(), last.high() - 1)));
-          Term wide = algebra.apply(Operator.CONVERT, I64, List.of(index));
+          Term wide = algebra.convert(I64, index);
           known.assume(algebra.apply(Operator.LESS, wide, to), true);
           body.accept(wide);
         });

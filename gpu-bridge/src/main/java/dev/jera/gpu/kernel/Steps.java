@@ -1,5 +1,6 @@
 package dev.jera.gpu.kernel;
 
+import dev.jera.imp.Local;
 import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
@@ -95,6 +96,19 @@ public final class Steps {
       case If branch -> List.of(branch.condition());
       case Repeat loop -> List.of(loop.condition());
       case Point _, Reserve _, Wait _, Region _, Leave _ -> List.of();
+    };
+  }
+
+  /** The locals that the step itself assigns. */
+  static List<Local> results(Step step) {
+    return switch (step) {
+      case Assign assign -> List.of(assign.target());
+      case Load load -> load.targets();
+      case Atomic atomic -> List.of(atomic.old());
+      case Shuffle shuffle -> List.of(shuffle.target());
+      case Vote vote -> List.of(vote.target());
+      case Point _, Carve _, Reserve _, Store _, Wait _, Fail _ -> List.of();
+      case If _, Repeat _, Region _, Leave _ -> List.of();
     };
   }
 
