@@ -54,12 +54,7 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
    */
   boolean suitsBlock() {
     List<Parallel> steps = Lists.map(Nests.inner(nest), Nests::collapse);
-    boolean repeats =
-        nest.statements().stream()
-            .anyMatch(
-                statement ->
-                    statement.expression() instanceof Loop
-                        && !Nests.inner(nest, List.of(statement)).isEmpty());
+    boolean repeats = !repeated().isEmpty();
     return Nests.isMap(nest)
         && !isMostlySerial()
         && (steps.size() > 1 || repeats)
@@ -68,8 +63,14 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
         && !Nests.any(
             nest,
             statement ->
-                statement.expression() instanceof Accumulate
-                    || statement.expression() instanceof Contribute);
+                statement.expression() instanceof Contribute contribute
+                    && !variant.contains(contribute.handle()));
+  }
+
+  /** The inner constructs that stand in loops. */
+  List<Parallel> repeated() {
+    return Nests.inner(
+        nest, Lists.filter(nest.statements(), statement -> statement.expression() instanceof Loop));
   }
 
   /** The arrays that a block would keep in shared memory. Those that a loop carries count twice. */
@@ -80,7 +81,7 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
       public void statement(Statement statement) {
         switch (statement.expression()) {
           case Index _, Transpose _, Update _, Opaque _ -> {}
-          case If _ -> super.statement(statement);
+          case If _, Accumulate _ -> super.statement(statement);
           case Loop _ -> {
             add(statement);
             add(statement);

@@ -39,6 +39,14 @@ final class Versions {
   /** The fewest inner points that are worth a thread block. */
   private static final long NARROWEST_BLOCK = 32;
 
+  private static final long WIDEST_BLOCK = 1 << 14;
+
+  /** The inner points that one block runs in about the time of a launch. */
+  private static final long BRIEF_STEP = 1 << 10;
+
+  /** The fewest inner points that are worth a kernel. */
+  private static final long NARROWEST_KERNEL = 5;
+
   private final Builder out = new Builder();
   private final Parallel nest;
   private final Target target;
@@ -96,23 +104,25 @@ final class Versions {
 
   private List<? extends Atom> forGrid() {
     var limits = new GridLimits(nest, variant, isConstant);
-    Optional<Body> flat = Distribution.distribute(nest);
     if (limits.recurses() || limits.allocatesIrregularly()) {
+      Optional<Body> flat = Distribution.distribute(nest);
       Optional<Body> parallel = limits.recurses() ? flat : flat.or(() -> Irregular.plan(nest));
       return new Rewriter(out).inline(parallel.orElseGet(() -> at(Level.SEQUENTIAL)));
     }
+    Parallel spelled = Copies.spellOut(nest);
+    Optional<Body> flat = Distribution.distribute(spelled);
     Optional<Body> blocks = limits.suitsBlock() ? Optional.of(at(Level.BLOCKS)) : Optional.empty();
     if (flat.isEmpty() && blocks.isEmpty()) {
       return out.parallel(nest.at(Level.THREADS));
     }
-    List<Parallel> regular =
-        Lists.filter(
-            Lists.map(inner, Nests::collapse),
-            parallel -> Collections.disjoint(parallel.sizes(), variant));
-    Atom width = largest(Lists.map(regular, this::points));
+    Atom width = width(Nests.inner(spelled));
     Atom outerSuffices = atLeast(points(nest), target.saturation());
-    if (limits.needsInnerThreads()) {
+    if ((inner.isEmpty() && !limits.isMostlySerial())
+        || new GridLimits(spelled, variant, isConstant).needsInnerThreads()) {
       outerSuffices = out.apply(Operator.AND, outerSuffices, below(width, NARROWEST_BLOCK));
+    }
+    if (inner.stream().allMatch(step -> Nests.inner(step).isEmpty())) {
+      outerSuffices = out.apply(Operator.OR, outerSuffices, below(width, NARROWEST_KERNEL));
     }
     Body otherwise = flat.orElseGet(() -> at(Level.THREADS));
     Body inside =
@@ -122,18 +132,31 @@ final class Versions {
     return choose(outerSuffices, at(Level.THREADS), inside);
   }
 
-  /** Half of the shared memory is left for the block's reductions and scans. */
+  /** The most points that any of some inner constructs has. */
+  private Atom width(List<Parallel> steps) {
+    List<Parallel> regular =
+        Lists.filter(
+            Lists.map(steps, Nests::collapse), step -> Collections.disjoint(step.sizes(), variant));
+    return largest(Lists.map(regular, this::points));
+  }
+
+  /**
+   * A block pays if its arrays fit in shared memory. Where it saves a launch for each turn of a
+   * loop it also pays with them in device memory, unless it would leave most of the device idle.
+   */
   private Atom fitsBlock(GridLimits limits, Atom width) {
     Atom bytes = Atom.of(0);
     for (Type type : limits.blockArrays()) {
       bytes = out.apply(Operator.ADD, bytes, product(type.shape(), type.primitive().bytes()));
     }
+    Atom fits = below(bytes, target.sharedBytes());
+    if (!limits.repeated().isEmpty()) {
+      fits = out.apply(Operator.OR, fits, below(width(limits.repeated()), BRIEF_STEP));
+      fits = out.apply(Operator.OR, fits, atLeast(points(nest), target.saturation() / BRIEF_STEP));
+    }
     Atom wide =
-        out.apply(
-            Operator.AND,
-            atLeast(width, NARROWEST_BLOCK),
-            below(width, 16L * target.blockThreads()));
-    return out.apply(Operator.AND, wide, below(bytes, target.sharedBytes() / 2));
+        out.apply(Operator.AND, atLeast(width, NARROWEST_BLOCK / 2), below(width, WIDEST_BLOCK));
+    return out.apply(Operator.AND, wide, fits);
   }
 
   private Body at(Level level) {

@@ -67,7 +67,7 @@ public final class BinWriter {
     this.bins = bins;
     this.arrays = arrays;
     this.isAlone = isAlone;
-this.admits = _ -> TRUE;
+    this.admits = _ -> TRUE;
     this.locks =
         shared && needsLocks()
             ? lowering.filled("locks", literal(lockCount()), literal(Primitive.I32, 0))
@@ -309,7 +309,11 @@ this.admits = _ -> TRUE;
   public Optional<List<Access>> atomics() {
     return bins.combiner()
         .filter(_ -> !needsLocks())
-        .map(combiner -> Lists.flatMap(Lists.tabulate(arrays.size(), i -> access(combiner, i)), (Optional<Access> found) -> found.stream().toList()))
+        .map(
+            combiner ->
+                Lists.flatMap(
+                    Lists.tabulate(arrays.size(), i -> access(combiner, i)),
+                    (Optional<Access> found) -> found.stream().toList()))
         .filter(found -> found.size() == arrays.size());
   }
 

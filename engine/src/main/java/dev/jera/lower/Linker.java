@@ -62,7 +62,7 @@ public final class Linker {
     program.entryPoints().forEach(entry -> linker.entry(linker.definition(entry.definition())));
     var initialiser = new Procedure("initialise", List.of(), linker.globals, linker.initialiser);
     return new ImperativeProgram(initialiser, linker.procedures, program.entryPoints())
-        .map(procedure -> Lifetimes.run(AllocationHoisting.run(procedure)));
+        .map(procedure -> Lifetimes.run(AllocationHoisting.run(host.improve(procedure))));
   }
 
   Target target() {

@@ -2,6 +2,7 @@ package dev.jera.lower;
 
 import dev.jera.core.Expression.Parallel;
 import dev.jera.imp.Pointer;
+import dev.jera.imp.Procedure;
 import java.util.List;
 
 /** Who runs the code that is being lowered: the host, a thread block or one thread. */
@@ -18,6 +19,11 @@ public interface Site {
   /** Copies between arrays of one shape that do not overlap. */
   default void copy(Lowering lowering, View to, View from) {
     run(lowering, Points.copying(lowering, to, from));
+  }
+
+  /** Improves a whole procedure that the host runs, before its blocks' lifetimes are planned. */
+  default Procedure improve(Procedure procedure) {
+    return procedure;
   }
 
   /** Where arrays that are made here live. */

@@ -27,8 +27,11 @@ import dev.jera.scalar.Constant;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.Collections;
+import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,7 +47,12 @@ import java.util.function.BiConsumer;
  * array in another space: a pointer then travels with a start and a stride.
  */
 final class Expansion {
+  /** The room in a private array whose size is not known until launch. */
   private static final long PRIVATE_ELEMENTS = 64;
+
+  /** A device sets a thread's private memory aside for every thread that it can hold. */
+  private static final long PRIVATE_BYTES = 8 << 10;
+
   private static final long SHARED_ALIGNMENT = 16;
 
   /** Fewer blocks run at once, down to one, rather than take more device memory than this. */
@@ -99,20 +107,52 @@ final class Expansion {
   /** Writes the choice of memory. The launch is given the physical blocks and the body for it. */
   void launch(Term blocks, BiConsumer<Term, List<Code>> launch) {
     List<Pointer> candidates = Lists.filter(counts.keySet(), this::mayStay);
+    List<Pointer> fixed =
+        affordable(
+            Lists.filter(candidates, array -> origins(array).stream().allMatch(this::isFixed)));
+    List<Pointer> staying =
+        Lists.concat(fixed, affordable(Lists.filter(candidates, array -> !fixed.contains(array))));
     Term fits = TRUE;
     Term sharedBytes = ZERO;
-    for (Pointer array : candidates) {
-      Term count = count(array);
+    for (Pointer array : staying) {
       if (array.space() == Space.SHARED) {
         sharedBytes = add(sharedBytes, add(bytes(array), literal(SHARED_ALIGNMENT)));
-      } else if (!(count instanceof Term.Literal)) {
-        fits = and(fits, lessOrEqual(count, literal(PRIVATE_ELEMENTS)));
+      } else if (!isFixed(array)) {
+        fits = and(fits, lessOrEqual(count(array), literal(PRIVATE_ELEMENTS)));
       }
     }
     code.branch(
         and(fits, lessOrEqual(sharedBytes, literal(grid.target.sharedBytes()))),
-        () -> launch(blocks, candidates, launch),
-        () -> launch(blocks, Lists.filter(candidates, this::isSmallAndPrivate), launch));
+        () -> launch(blocks, staying, launch),
+        () -> launch(blocks, fixed, launch));
+  }
+
+  /**
+   * Those of some arrays that there is room for, smallest first, with their groups or not at all.
+   */
+  private List<Pointer> affordable(List<Pointer> arrays) {
+    var chosen = new LinkedHashSet<Pointer>();
+    var room = new EnumMap<Space, Long>(Space.class);
+    for (Pointer array :
+        arrays.stream().sorted(Comparator.comparingLong(this::leastBytes)).toList()) {
+      Space space = array.space() == Space.SHARED ? Space.SHARED : Space.PRIVATE;
+      long left =
+          room.getOrDefault(
+                  space, space == Space.SHARED ? grid.target.sharedBytes() : PRIVATE_BYTES)
+              - origins(array).stream().mapToLong(this::leastBytes).sum();
+      if (left >= 0 && chosen.addAll(origins(array))) {
+        room.put(space, left);
+      }
+    }
+    return List.copyOf(chosen);
+  }
+
+  private long leastBytes(Pointer array) {
+    long elements =
+        count(array) instanceof Term.Literal(Constant count)
+            ? count.bits()
+            : array.space() == Space.SHARED ? 0 : PRIVATE_ELEMENTS;
+    return elements * array.element().bytes() + SHARED_ALIGNMENT;
   }
 
   private void launch(Term blocks, List<Pointer> staying, BiConsumer<Term, List<Code>> launch) {
@@ -140,21 +180,14 @@ final class Expansion {
     return multiply(count(array), literal(array.element().bytes()));
   }
 
-  private boolean isSmallAndPrivate(Pointer array) {
-    return array.space() != Space.SHARED
-        && origins(array).stream().allMatch(origin -> count(origin) instanceof Term.Literal);
+  private boolean isFixed(Pointer array) {
+    return count(array) instanceof Term.Literal;
   }
 
-  /** Whether all that the pointer may be exchanged with could be on the chip, in one space. */
+  /** Whether all that the pointer may be exchanged with is the kernel's own, and in one space. */
   private boolean mayStay(Pointer array) {
     return written.containsAll(groups.of(array))
-        && origins(array).stream()
-            .allMatch(
-                origin ->
-                    origin.space() == array.space()
-                        && !(origin.space() == Space.GLOBAL
-                            && count(origin) instanceof Term.Literal(Constant count)
-                            && count.bits() > PRIVATE_ELEMENTS));
+        && origins(array).stream().allMatch(origin -> origin.space() == array.space());
   }
 
   private List<Pointer> origins(Pointer pointer) {

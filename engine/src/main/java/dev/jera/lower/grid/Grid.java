@@ -66,13 +66,18 @@ final class Grid {
 
   /** Launches a thread for each number below the count. */
   void forEach(String kind, Term count, Consumer<Term> body) {
+    forEach(kind, count, literal(threads), body);
+  }
+
+  void forEach(String kind, Term count, Term size, Consumer<Term> body) {
     Term total = code.let("count", count);
     launch(
         kind,
-        divideUp(total, literal(threads)),
+        divideUp(total, size),
+        size,
+        Site.THREAD,
         block -> {
-          Term index =
-              code.local("index", add(multiply(block, literal(threads)), Term.Query.THREAD));
+          Term index = code.local("index", add(multiply(block, size), Term.Query.THREAD));
           code.when(less(index, total), () -> body.accept(index));
         });
   }

@@ -1,22 +1,23 @@
 package dev.jera.lower.grid;
 
-import java.util.Objects;
-import static dev.jera.imp.Terms.ONE;
-import static dev.jera.imp.Terms.add;
-import static dev.jera.imp.Terms.max;
-import static dev.jera.imp.Terms.select;
 import static dev.jera.imp.Terms.FALSE;
+import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.TRUE;
 import static dev.jera.imp.Terms.ZERO;
+import static dev.jera.imp.Terms.add;
 import static dev.jera.imp.Terms.and;
 import static dev.jera.imp.Terms.divideUp;
 import static dev.jera.imp.Terms.equal;
+import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.lessOrEqual;
 import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.max;
 import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
 import static dev.jera.imp.Terms.remainder;
+import static dev.jera.imp.Terms.select;
 
+import dev.jera.core.Level;
 import dev.jera.core.Sink;
 import dev.jera.imp.CodeBuilder;
 import dev.jera.imp.Term;
@@ -28,6 +29,7 @@ import dev.jera.scalar.Constant;
 import dev.jera.util.Lists;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 
 /** Kernels in which points do not depend on one another: maps, scatters and histograms. */
@@ -41,9 +43,10 @@ final class Maps {
   private static final long SHAREABLE_WORK = 1200;
 
   /** About the part of the last-level cache that bins can keep, for each thread that saturates. */
-  private static final long CACHE_BYTES_PER_THREAD = Long.getLong("cache", 384);
+  private static final long CACHE_BYTES_PER_THREAD = 384;
 
   private static final long MOST_PASSES = 6;
+  private static final int FEW_THREADS = 64;
 
   private final Points points;
   private final Lowering lowering;
@@ -65,7 +68,10 @@ final class Maps {
         .launchOr(
             () -> {
               var point = new Point(points, writers);
-              WalkedRows.launchOr(point, () -> launch(new Point(points, writers), 1), () -> inPasses(point, writers));
+              WalkedRows.launchOr(
+                  point,
+                  () -> launch(new Point(points, writers), 1),
+                  () -> inPasses(point, writers));
             });
   }
 
@@ -90,7 +96,9 @@ final class Maps {
   private void inPasses(Point point, Map<Sink, BinWriter> writers) {
     List<Sink> sinks = points.parallel().sinks();
     if (sinks.size() != 1
-        || !(sinks.getFirst() instanceof Sink.Scatter sink && sink.bins().combiner().isPresent() && sink.indices().size() == 1)
+        || !(sinks.getFirst() instanceof Sink.Scatter sink
+            && sink.bins().combiner().isPresent()
+            && sink.indices().size() == 1)
         || !lowering.handles(points.parallel()).isEmpty()
         || !new Accesses(point).isLight()) {
       launch(point);
@@ -102,7 +110,10 @@ final class Maps {
     long window = grid.target.saturation() * CACHE_BYTES_PER_THREAD / bytes;
     Term needed = code.local("passes", divideUp(bins, literal(window)));
     Term dense = lessOrEqual(bins, multiply(product(points.sizes()), literal(2)));
-    Term passes = code.local("passes", select(and(dense, lessOrEqual(needed, literal(MOST_PASSES))), max(needed, ONE), ONE));
+    Term passes =
+        code.local(
+            "passes",
+            select(and(dense, lessOrEqual(needed, literal(MOST_PASSES))), max(needed, ONE), ONE));
     code.repeat(
         ZERO,
         passes,
@@ -139,7 +150,18 @@ final class Maps {
 
   private void launch(Point point, int neighbours) {
     List<Term> shape = groups(point, neighbours);
-    grid.forEach("segmap", product(shape), index -> run(grid, point, neighbours, shape, index));
+    // Small blocks spread a few threads that each have much to do over the whole device.
+    Term few =
+        neighbours == 1 && !new Accesses(point).isLight()
+            ? less(product(shape), literal(grid.target.saturation()))
+            : FALSE;
+    Term threads =
+        code.let(
+            "threads",
+            select(few, literal(Math.min(FEW_THREADS, grid.threads)), literal(grid.threads)));
+    String kind = points.parallel().level() == Level.BOUNDED_THREADS ? "segmap_bounded" : "segmap";
+    grid.forEach(
+        kind, product(shape), threads, index -> run(grid, point, neighbours, shape, index));
   }
 
   /** The shape of the index space where so many neighbours along the last axis count as one. */

@@ -1,14 +1,10 @@
 package dev.jera.lower.grid;
 
-import dev.jera.imp.Code;
-import dev.jera.imp.Local;
-import dev.jera.scalar.Operator;
-import static dev.jera.imp.Terms.subtract;
-import static dev.jera.imp.Terms.apply;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
 import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.apply;
 import static dev.jera.imp.Terms.divideUp;
 import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.literal;
@@ -18,18 +14,23 @@ import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
 import static dev.jera.imp.Terms.quotient;
 import static dev.jera.imp.Terms.remainder;
+import static dev.jera.imp.Terms.subtract;
 
 import dev.jera.core.Atom;
 import dev.jera.core.Combiner;
 import dev.jera.core.Sink;
 import dev.jera.core.Variable;
+import dev.jera.imp.Code;
 import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
 import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
 import dev.jera.lower.BinWriter;
 import dev.jera.lower.Lowering;
 import dev.jera.lower.Points;
 import dev.jera.lower.Site;
 import dev.jera.lower.View;
+import dev.jera.scalar.Operator;
 import dev.jera.util.Lists;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -50,7 +51,7 @@ final class SubHistograms {
   private static final long POINTS_PER_ELEMENT = 8;
 
   private static final long OVERSUBSCRIPTION = 3;
- private static final int TURNS = 4;
+  private static final int TURNS = 4;
 
   private final Grid grid;
   private final CodeBuilder code;
@@ -95,7 +96,8 @@ final class SubHistograms {
         code.local(
             "copies", quotient(literal(grid.target.sharedBytes() * 3L / 4), max(bytes, ONE)));
     Term perBlock = multiply(max(elements, literal(grid.threads)), literal(POINTS_PER_ELEMENT));
-    Term blocks = code.local("blocks", quotient(product(points.sizes()), perBlock));
+    Term blocks =
+        code.local("blocks", quotient(multiply(product(points.sizes()), widestRow()), perBlock));
     long busy = OVERSUBSCRIPTION * grid.target.saturation() / grid.threads;
     code.branch(
         and(less(ZERO, copies), less(ZERO, blocks)),
@@ -105,8 +107,20 @@ final class SubHistograms {
                     "copies",
                     Grid.powerOfTwo(
                         add(quotient(copies, literal(2)), ONE), ONE, literal(MOST_COPIES))),
-                code.local("blocks", min(blocks, literal(busy)))),
+                code.local(
+                    "blocks",
+                    min(
+                        min(blocks, literal(busy)),
+                        divideUp(product(points.sizes()), literal(grid.threads))))),
         otherwise);
+  }
+
+  /** The elements that one point adds to. */
+  private Term widestRow() {
+    return real.stream()
+        .flatMap(writer -> combiner(writer).neutral().stream())
+        .map(neutral -> product(lowering.terms(neutral.type().shape())))
+        .reduce(ONE, Terms::max);
   }
 
   private void launch(Term copies, Term blocks) {
@@ -169,7 +183,8 @@ final class SubHistograms {
   private void fill(Point point, Term block, Term blocks) {
     var accesses = new Accesses(point);
     boolean streams = accesses.isLight() && point.segments().isEmpty();
-    Tile tile = streams ? new Tile(TURNS, accesses.neighbours(point.indices.getLast())) : new Tile(1, 1);
+    Tile tile =
+        streams ? new Tile(TURNS, accesses.neighbours(point.indices.getLast())) : new Tile(1, 1);
     Term threads = literal(grid.threads);
     var team = new Team(grid, threads, threads);
     Term count = code.let("count", product(points.sizes()));
@@ -177,8 +192,11 @@ final class SubHistograms {
         ZERO,
         divideUp(count, multiply(blocks, tile.size(threads))),
         round -> {
-          Term start = code.local("start", multiply(add(multiply(round, blocks), block), tile.size(threads)));
-          tile.sweep(code, team, start, count, index -> Maps.run(grid, point, 1, points.sizes(), index));
+          Term start =
+              code.local(
+                  "start", multiply(add(multiply(round, blocks), block), tile.size(threads)));
+          tile.sweep(
+              code, team, start, count, index -> Maps.run(grid, point, 1, points.sizes(), index));
         });
   }
 
@@ -201,9 +219,19 @@ final class SubHistograms {
         element -> {
           List<Term> place = grid.position(element, array.shape());
           // Each starts at another copy, and so in another bank.
-          UnaryOperator<Term> copy = number -> copied.at(apply(Operator.AND, add(number, element), subtract(copies, ONE))).at(place).load();
+          UnaryOperator<Term> copy =
+              number ->
+                  copied
+                      .at(apply(Operator.AND, add(number, element), subtract(copies, ONE)))
+                      .at(place)
+                      .load();
           Local total = code.local("total", copy.apply(ZERO));
-          code.repeat(ONE, copies, number -> code.assign(total, apply(Operator.valueOf(access.name()), total, copy.apply(number))));
+          code.repeat(
+              ONE,
+              copies,
+              number ->
+                  code.assign(
+                      total, apply(Operator.valueOf(access.name()), total, copy.apply(number))));
           code.atomic(access, array.pointer(), array.at(place).offset(), total);
         });
   }

@@ -24,7 +24,7 @@ final class Totals {
   private final Point point;
   private final Lowering lowering;
   private final List<Sink.Reduce> sinks;
-  private final Optional<View> packed;
+  final Optional<View> packed;
 
   Totals(Point point) {
     this.point = point;

@@ -1,29 +1,30 @@
 package dev.jera.lower.grid;
 
-import dev.jera.core.Expression;
-import dev.jera.core.FreeVariables;
-import java.util.LinkedHashMap;
-import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.lower.Lowering;
-import java.util.Map;
-import dev.jera.imp.PointerGroups;
-import dev.jera.lower.Points;
-import java.util.Set;
-import dev.jera.core.Subscript;
-import dev.jera.imp.Term;
-import dev.jera.lower.Value;
-import dev.jera.core.Variable;
-import dev.jera.lower.View;
-import dev.jera.core.Walker;
-import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.FALSE;
+import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.lessOrEqual;
 import static dev.jera.imp.Terms.literal;
 import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
-import static dev.jera.imp.Terms.lessOrEqual;
-import static dev.jera.imp.Terms.and;
+
+import dev.jera.core.Expression;
 import dev.jera.core.Expression.Index;
+import dev.jera.core.FreeVariables;
+import dev.jera.core.Subscript;
+import dev.jera.core.Variable;
+import dev.jera.core.Walker;
+import dev.jera.imp.PointerGroups;
+import dev.jera.imp.Term;
+import dev.jera.lower.Lowering;
+import dev.jera.lower.Points;
+import dev.jera.lower.Value;
+import dev.jera.lower.View;
+import dev.jera.util.Lists;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /**
  * Arguments of a map in which each thread walks a long row of its own. A warp would read those a
@@ -62,7 +63,9 @@ final class WalkedRows extends Walker {
                     || !rows.lowering.view(array).strides().getLast().equals(ONE)
                     || groups.isWritten(rows.lowering.view(array).pointer()));
     boolean possible = !rows.dimensions.isEmpty() && new Accesses(point).hasLoops();
-    rows.lowering.code().branch(possible ? rows.pays() : FALSE, () -> rows.withCopies(onCopies), otherwise);
+    rows.lowering
+        .code()
+        .branch(possible ? rows.pays() : FALSE, () -> rows.withCopies(onCopies), otherwise);
   }
 
   @Override
@@ -95,7 +98,8 @@ final class WalkedRows extends Walker {
     dimensions.forEach(
         (array, dimension) -> {
           List<Integer> all = Lists.tabulate(array.type().rank(), d -> d);
-          List<Integer> order = Lists.concat(Lists.filter(all, d -> !d.equals(dimension)), List.of(dimension));
+          List<Integer> order =
+              Lists.concat(Lists.filter(all, d -> !d.equals(dimension)), List.of(dimension));
           View copy = lowering.copy(lowering.view(array).transpose(order));
           lowering.bind(array, copy.transpose(Lists.map(all, order::indexOf)));
         });

@@ -1,7 +1,5 @@
 package dev.jera.gpu.cuda;
 
-import java.util.HashMap;
-import java.util.Map;
 import static dev.jera.gpu.cuda.Ptx.arithmetic;
 import static dev.jera.gpu.cuda.Ptx.bits;
 import static dev.jera.gpu.cuda.Ptx.stored;
@@ -13,6 +11,8 @@ import dev.jera.gpu.cuda.Ptx.Operand;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * The basic operations in PTX. Float instructions name their rounding, which keeps the assembler
@@ -44,7 +44,9 @@ final class PtxOperations {
     return root;
   }
 
-  /** One instruction for a reciprocal root errs by 2^-22.9, and the two that it replaces by 2^-23. */
+  /**
+   * One instruction for a reciprocal root errs by 2^-22.9, and the two that it replaces by 2^-23.
+   */
   private Operand reciprocal(Primitive type, Operand value) {
     Operand radicand = radicands.get(value);
     return radicand == null

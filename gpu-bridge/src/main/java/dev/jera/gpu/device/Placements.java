@@ -27,12 +27,14 @@ final class Placements extends CodeWalker {
     if (code instanceof Code.GridLaunch launch) {
       Span span = launch.kernel().span();
       report.append("device: ").append(launch.kernel().name());
-      report.append(span.equals(Span.NONE) ? "" : " at " + span).append('\n');
+      report.append(span.equals(Span.NONE) ? "" : " at " + span);
+      boolean bounded = launch.kernel().name().startsWith("segmap_bounded");
+      report.append(bounded ? "; the host finishes points that make long arrays\n" : "\n");
       return;
     }
     if (code instanceof Code.For loop && loop.independent()) {
       report.append("host: a parallel loop in ").append(procedure);
-      report.append(", which recurses, makes arrays of varying size or is marked sequential\n");
+      report.append(", which a GPU thread cannot run or is marked sequential\n");
     }
     super.code(code);
   }

@@ -1,20 +1,9 @@
 package dev.jera.gpu.kernel;
 
 import dev.jera.gpu.kernel.Step.Assign;
-import dev.jera.gpu.kernel.Step.Atomic;
-import dev.jera.gpu.kernel.Step.Carve;
-import dev.jera.gpu.kernel.Step.Fail;
 import dev.jera.gpu.kernel.Step.If;
-import dev.jera.gpu.kernel.Step.Leave;
 import dev.jera.gpu.kernel.Step.Load;
-import dev.jera.gpu.kernel.Step.Point;
-import dev.jera.gpu.kernel.Step.Region;
-import dev.jera.gpu.kernel.Step.Repeat;
-import dev.jera.gpu.kernel.Step.Reserve;
 import dev.jera.gpu.kernel.Step.Shuffle;
-import dev.jera.gpu.kernel.Step.Store;
-import dev.jera.gpu.kernel.Step.Vote;
-import dev.jera.gpu.kernel.Step.Wait;
 import dev.jera.imp.Local;
 import dev.jera.imp.Term;
 import java.util.ArrayDeque;

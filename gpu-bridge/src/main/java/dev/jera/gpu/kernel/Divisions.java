@@ -1,11 +1,5 @@
 package dev.jera.gpu.kernel;
 
-import dev.jera.scalar.Constant;
-import org.jspecify.annotations.Nullable;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Term;
-import dev.jera.imp.Terms;
 import static dev.jera.scalar.Operator.ADD;
 import static dev.jera.scalar.Operator.AND;
 import static dev.jera.scalar.Operator.LESS;
@@ -16,7 +10,13 @@ import static dev.jera.scalar.Primitive.I64;
 import static dev.jera.scalar.Primitive.U32;
 import static dev.jera.scalar.Primitive.U64;
 
+import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
 import java.math.BigInteger;
+import org.jspecify.annotations.Nullable;
 
 /** Integer division during partial evaluation. A GPU has no instruction for it, so it is dear. */
 record Divisions(Algebra algebra, Knowledge known) {
@@ -24,7 +24,8 @@ record Divisions(Algebra algebra, Knowledge known) {
   @Nullable Term apply(Operator operator, Term a, Term b) {
     boolean quotient = operator == Operator.DIVIDE || operator == Operator.QUOTIENT;
     boolean floors = operator == Operator.DIVIDE || operator == Operator.MODULO;
-    boolean natural = a.type().isUnsigned() || (known.range(a).isNatural() && known.range(b).isNatural());
+    boolean natural =
+        a.type().isUnsigned() || (known.range(a).isNatural() && known.range(b).isNatural());
     if (b instanceof Term.Literal(Constant divisor) && divisor.bits() > 0) {
       Term simpler = floors || natural ? evident(quotient, a, divisor.bits()) : null;
       if (simpler != null) {
@@ -45,7 +46,9 @@ record Divisions(Algebra algebra, Knowledge known) {
   private Term floor(boolean quotient, Term a, Term b, Term truncated) {
     Term zero = Terms.literal(a.type(), 0);
     Term remainder = algebra.apply(Operator.REMAINDER, a, b);
-    Term opposite = algebra.apply(Operator.XOR, algebra.apply(LESS, remainder, zero), algebra.apply(LESS, b, zero));
+    Term opposite =
+        algebra.apply(
+            Operator.XOR, algebra.apply(LESS, remainder, zero), algebra.apply(LESS, b, zero));
     Term low = algebra.apply(AND, algebra.apply(Operator.NOT_EQUAL, remainder, zero), opposite);
     Term adjusted = algebra.apply(ADD, truncated, quotient ? Terms.literal(a.type(), -1) : b);
     Term result = algebra.apply(SELECT, low, adjusted, truncated);
@@ -71,23 +74,32 @@ record Divisions(Algebra algebra, Knowledge known) {
       long common = sum.commonDivisor(divisor);
       if (common > 1) {
         Operator operator = quotient ? Operator.DIVIDE : Operator.MODULO;
-        Term reduced = algebra.apply(operator, known.name(sum.over(common)), Terms.literal(divisor / common));
-        return quotient ? reduced : known.name(known.form(reduced).times(common).plus(Math.floorMod(sum.constant(), common)));
+        Term reduced =
+            algebra.apply(operator, known.name(sum.over(common)), Terms.literal(divisor / common));
+        return quotient
+            ? reduced
+            : known.name(
+                known.form(reduced).times(common).plus(Math.floorMod(sum.constant(), common)));
       }
     }
     if (Long.bitCount(divisor) == 1) {
       return quotient
-          ? algebra.apply(SHIFT_RIGHT, a, Terms.literal(a.type(), Long.numberOfTrailingZeros(divisor)))
+          ? algebra.apply(
+              SHIFT_RIGHT, a, Terms.literal(a.type(), Long.numberOfTrailingZeros(divisor)))
           : algebra.apply(AND, a, Terms.literal(a.type(), divisor - 1));
     }
-    boolean nearby = divisor < Long.MAX_VALUE / 2 && known.range(a).within(new Range(-divisor, 2 * divisor - 1));
+    boolean nearby =
+        divisor < Long.MAX_VALUE / 2 && known.range(a).within(new Range(-divisor, 2 * divisor - 1));
     return !quotient && nearby && a.type() == I64 ? wrapOnce(a, divisor) : null;
   }
 
   private Term wrapOnce(Term a, long divisor) {
     Term size = Terms.literal(divisor);
-    Term lowered = algebra.apply(SELECT, algebra.apply(LESS, a, size), a, algebra.apply(SUBTRACT, a, size));
-    Term wrapped = algebra.apply(SELECT, algebra.apply(LESS, a, Terms.ZERO), algebra.apply(ADD, a, size), lowered);
+    Term lowered =
+        algebra.apply(SELECT, algebra.apply(LESS, a, size), a, algebra.apply(SUBTRACT, a, size));
+    Term wrapped =
+        algebra.apply(
+            SELECT, algebra.apply(LESS, a, Terms.ZERO), algebra.apply(ADD, a, size), lowered);
     known.bound(wrapped, new Range(0, divisor - 1));
     return wrapped;
   }
@@ -104,11 +116,15 @@ record Divisions(Algebra algebra, Knowledge known) {
     Primitive word = range.fits(Primitive.I32) && divisor <= Integer.MAX_VALUE ? U32 : U64;
     int places = Long.SIZE - Long.numberOfLeadingZeros(divisor - 1);
     BigInteger scale = BigInteger.ONE.shiftLeft(word.bits() - 1 + places);
-    long reciprocal = scale.subtract(BigInteger.ONE).divide(BigInteger.valueOf(divisor)).longValue() + 1;
+    long reciprocal =
+        scale.subtract(BigInteger.ONE).divide(BigInteger.valueOf(divisor)).longValue() + 1;
     Term signed = algebra.convert(word == U32 ? Primitive.I32 : I64, a);
-    Term magnitude = algebra.convert(word, range.isNatural() ? a : algebra.apply(Operator.ABS, signed));
+    Term magnitude =
+        algebra.convert(word, range.isNatural() ? a : algebra.apply(Operator.ABS, signed));
     Term high = algebra.apply(Operator.MULTIPLY_HIGH, magnitude, Terms.literal(word, reciprocal));
-    Term whole = algebra.convert(signed.type(), algebra.apply(SHIFT_RIGHT, high, Terms.literal(word, places - 1)));
+    Term whole =
+        algebra.convert(
+            signed.type(), algebra.apply(SHIFT_RIGHT, high, Terms.literal(word, places - 1)));
     if (!range.isNatural()) {
       Term negative = algebra.apply(LESS, signed, Terms.literal(signed.type(), 0));
       whole = algebra.apply(SELECT, negative, algebra.apply(Operator.NEGATE, whole), whole);
@@ -122,7 +138,8 @@ record Divisions(Algebra algebra, Knowledge known) {
     long most = known.range(b).high() - 1;
     var range = new Range(known.range(a).isNatural() ? 0 : -most, most);
     Primitive type = a.type() != I64 ? a.type() : range.fits(Primitive.I32) ? Primitive.I32 : U64;
-    Term product = algebra.apply(Operator.MULTIPLY, algebra.convert(type, quotient), algebra.convert(type, b));
+    Term product =
+        algebra.apply(Operator.MULTIPLY, algebra.convert(type, quotient), algebra.convert(type, b));
     Term remainder = algebra.apply(SUBTRACT, algebra.convert(type, a), product);
     known.bound(remainder, range);
     return algebra.convert(a.type(), remainder);

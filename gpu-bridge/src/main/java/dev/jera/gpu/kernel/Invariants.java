@@ -1,31 +1,19 @@
 package dev.jera.gpu.kernel;
 
+import dev.jera.gpu.kernel.Step.Assign;
+import dev.jera.gpu.kernel.Step.Fail;
+import dev.jera.gpu.kernel.Step.Load;
+import dev.jera.gpu.kernel.Step.Repeat;
+import dev.jera.imp.Term;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import dev.jera.util.Lists;
 import java.util.Map;
 import java.util.Set;
-import dev.jera.imp.Term;
-import dev.jera.gpu.kernel.Step.Address;
-import dev.jera.gpu.kernel.Step.Assign;
-import dev.jera.gpu.kernel.Step.Atomic;
-import dev.jera.gpu.kernel.Step.Carve;
-import dev.jera.gpu.kernel.Step.Fail;
-import dev.jera.gpu.kernel.Step.If;
-import dev.jera.gpu.kernel.Step.Leave;
-import dev.jera.gpu.kernel.Step.Load;
-import dev.jera.gpu.kernel.Step.Point;
-import dev.jera.gpu.kernel.Step.Region;
-import dev.jera.gpu.kernel.Step.Repeat;
-import dev.jera.gpu.kernel.Step.Reserve;
-import dev.jera.gpu.kernel.Step.Shuffle;
-import dev.jera.gpu.kernel.Step.Store;
-import dev.jera.gpu.kernel.Step.Vote;
-import dev.jera.gpu.kernel.Step.Wait;
 
 /**
  * Moves loads of constant memory out of the loops that do not change their addresses, with the
@@ -45,7 +33,10 @@ final class Invariants {
 
   static List<Step> run(List<Step> body, Aliases aliases) {
     var pass = new Invariants(aliases);
-    Steps.walk(body, step -> Steps.results(step).forEach(result -> pass.assignments.merge(result, 1, Integer::sum)));
+    Steps.walk(
+        body,
+        step ->
+            Steps.results(step).forEach(result -> pass.assignments.merge(result, 1, Integer::sum)));
     return pass.hoist(body);
   }
 

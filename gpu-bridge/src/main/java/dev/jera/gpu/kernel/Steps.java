@@ -1,6 +1,5 @@
 package dev.jera.gpu.kernel;
 
-import dev.jera.imp.Local;
 import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.Atomic;
@@ -17,6 +16,7 @@ import dev.jera.gpu.kernel.Step.Shuffle;
 import dev.jera.gpu.kernel.Step.Store;
 import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
+import dev.jera.imp.Local;
 import dev.jera.imp.Term;
 import dev.jera.util.Lists;
 import java.util.List;
