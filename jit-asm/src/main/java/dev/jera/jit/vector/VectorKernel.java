@@ -45,7 +45,7 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> gr
     }
     var linkage = new VectorLinkage(kernel.linkage(), library);
     var source = new KernelSource(linkage, kernel.launch(), kernel.parameters());
-    int lanes = loops.stream().mapToInt(LaneCode::lanes).max().orElseThrow();
+    int lanes = loops.stream().mapToInt(LaneCode::lanes).max().orElse(1);
     return new VectorKernel(
         source.scalar(
             Lists.concat(library.frame().allocation(), new Folds(fuses).block(driver)),

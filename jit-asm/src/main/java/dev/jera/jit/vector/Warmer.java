@@ -3,8 +3,12 @@ package dev.jera.jit.vector;
 import dev.jera.jit.vector.emit.VectorMethod;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadPoolExecutor;
@@ -19,7 +23,9 @@ final class Warmer {
   private static final Duration BETWEEN_POKES = Duration.ofMillis(2);
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
-  private static final List<TieredKernel> WAITING = new ArrayList<>();
+  /** Weak, so that a program that has been closed need not wait for its turn to be unloaded. */
+  private static final Set<TieredKernel> WAITING = Collections.newSetFromMap(new WeakHashMap<>());
+
   private static final Executor THREADS = threads();
 
   /** Whether C2 has been seen to work, and whether it is switched off or was awaited in vain. */
@@ -39,7 +45,7 @@ final class Warmer {
       synchronized (WAITING) {
         WAITING.add(kernel);
       }
-      THREADS.execute(() -> hottest().warm());
+      THREADS.execute(() -> hottest().ifPresent(TieredKernel::warm));
     }
   }
 
@@ -63,11 +69,11 @@ final class Warmer {
     return cold.isEmpty();
   }
 
-  private static TieredKernel hottest() {
+  private static Optional<TieredKernel> hottest() {
     synchronized (WAITING) {
-      TieredKernel kernel =
-          WAITING.stream().max(Comparator.comparingLong(TieredKernel::heat)).orElseThrow();
-      WAITING.remove(kernel);
+      Optional<TieredKernel> kernel =
+          WAITING.stream().max(Comparator.comparingLong(TieredKernel::heat));
+      kernel.ifPresent(WAITING::remove);
       return kernel;
     }
   }

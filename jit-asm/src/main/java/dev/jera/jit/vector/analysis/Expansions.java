@@ -91,7 +91,7 @@ public final class Expansions {
       case MAX -> always(or(a, b));
       case SELECT -> {
         Term then = term.operands().get(1);
-        yield always(then.equals(TRUE) ? or(a, b) : or(and(a, then), and(not(a), b)));
+        yield always(then.equals(TRUE) ? or(a, b) : or(and(then, a), and(b, not(a))));
       }
       case CONVERT, REINTERPRET ->
           always(select(a, literal(term.type(), 1), literal(term.type(), 0)));

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Variation {
   private final Extents extents;
+  private final Local lane;
   private final Map<Local, Spread> spreads = new HashMap<>();
   private final Set<Code> masked = Collections.newSetFromMap(new IdentityHashMap<>());
   private final Map<Local, Local> shadows = new HashMap<>();
@@ -62,6 +63,7 @@ public final class Variation {
 
   public Variation(List<Code> body, Local lane) {
     this.extents = new Extents(body);
+    this.lane = lane;
     spreads.put(lane, Spread.CONSECUTIVE);
     do {
       changed = false;
@@ -103,6 +105,19 @@ public final class Variation {
     return of(local).isUniform()
         ? local
         : shadows.computeIfAbsent(local, _ -> new Local(local.name(), local.type()));
+  }
+
+  /** Whether the term is a constant in each lane. */
+  public boolean isPattern(Term term) {
+    return switch (term) {
+      case Local local -> local == lane;
+      case Term.Literal _ -> true;
+      case Term.Load _, Term.Query _ -> false;
+      case Term.Apply apply ->
+          apply.operator() != Operator.TRUNCATE
+              && !apply.operator().isPartial(apply.type())
+              && apply.operands().stream().allMatch(this::isPattern);
+    };
   }
 
   public Spread of(Term term) {

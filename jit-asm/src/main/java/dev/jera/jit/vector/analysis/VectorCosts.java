@@ -90,6 +90,9 @@ public final class VectorCosts {
   }
 
   private double term(Term term) {
+    if (variation.isPattern(term)) {
+      return 0;
+    }
     if (variation.of(term).isLinear()) {
       return ScalarCosts.term(term);
     }

@@ -50,7 +50,7 @@ import java.util.Map;
  */
 final class LeafEmitter {
   /** More bits than any address has. Masking with it lets C2 drop the segment's bounds check. */
-  private static final long ADDRESS_BITS = (1L << 62) - 1;
+  private static final long ADDRESS_BITS = (1L << 59) - 1;
 
   /** No block starts within this many elements of address zero. */
   private static final long NEAR = 1 << 10;

@@ -34,7 +34,7 @@ final class Cursors extends CodeRewriter {
   private static final long NEAR = 1 << 10;
 
   /** An offset masked with this is known to C2 to be small. */
-  private static final long OFFSET_BITS = (1L << 56) - 1;
+  private static final long OFFSET_BITS = (1L << 52) - 1;
 
   private final For loop;
   private final Local turn = new Local("turn", Primitive.I64);
@@ -57,7 +57,7 @@ final class Cursors extends CodeRewriter {
   /**
    * What stands for a loop that holds no other. The sums define locals from before it, in order.
    */
-  static List<Instruction> run(For loop, Map<Local, Term> sums) {
+  static List<Instruction> run(For loop, Map<Local, Term> sums, List<Instruction> pause) {
     var pass = new Cursors(loop, sums);
     var from = new Local("from", Primitive.I64);
     pass.before.add(new Scalar(new Code.Assign(from, loop.from())));
@@ -70,8 +70,7 @@ final class Cursors extends CodeRewriter {
         Terms.select(Terms.less(from, loop.to()), Terms.subtract(loop.to(), from), Terms.ZERO);
     return Lists.concat(
         pass.before,
-        List.of(
-            new For(pass.turn, Terms.ZERO, turns, Lists.concat(List.of(index), body), List.of())));
+        List.of(new For(pass.turn, Terms.ZERO, turns, Lists.concat(List.of(index), body), pause)));
   }
 
   @Override

@@ -20,7 +20,8 @@ import java.util.Map;
  * Gives loops their polls for interruption, in a way that leaves the innermost ones fast: C2 keeps
  * on the stack whatever a loop carries past a call, however rare. An outer loop polls at each turn.
  * An innermost one that walks along memory cannot run for long, and does not poll. Any other pauses
- * now and then, with what it carries put away in the frame.
+ * now and then, with what it carries put away in the frame; so does one that carries a mask, since
+ * a loop that pauses has no safepoint.
  */
 final class InnerLoops {
   private static final long FEW_TURNS = 1 << 16;
@@ -57,8 +58,11 @@ final class InnerLoops {
     } else if (instruction instanceof Repeat loop) {
       return List.of(new Repeat(body(loop.body()), loop.again(), pause(loop.body())));
     } else if (instruction instanceof For loop) {
+      boolean masks = carried(loop.body()).stream().anyMatch(register -> register.shape().isMask());
       List<Instruction> walking =
-          isInnermost(loop.body()) ? Cursors.run(loop, sums) : List.of(loop);
+          isInnermost(loop.body())
+              ? Cursors.run(loop, sums, masks ? pause(loop.body()) : List.of())
+              : List.of(loop);
       List<Instruction> pause = isShort(loop) ? List.of() : pause(loop.body());
       return walking.size() > 1
           ? walking
@@ -98,16 +102,19 @@ final class InnerLoops {
 
   private List<Instruction> pause(List<Instruction> body) {
     List<Instruction> pause = new ArrayList<>();
-    var footprint = new Footprint(body);
-    if (!footprint.hasLoops()) {
-      List<Register> carried =
-          Lists.filter(
-              Footprint.only(Register.class, footprint.exposed()), footprint.written()::contains);
+    if (isInnermost(body)) {
+      List<Register> carried = carried(body);
       carried.forEach(register -> spills.save(register, pause));
       pause.add(new Poll());
       carried.forEach(register -> spills.restore(register, pause));
     }
     return pause;
+  }
+
+  private static List<Register> carried(List<Instruction> body) {
+    var footprint = new Footprint(body);
+    return Lists.filter(
+        Footprint.only(Register.class, footprint.exposed()), footprint.written()::contains);
   }
 
   private static boolean isShort(For loop) {

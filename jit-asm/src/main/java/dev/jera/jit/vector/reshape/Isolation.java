@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Sets aside what has no vector form. Calls, and sides of branches that allocate or need 128-bit
- * products, are marked to run lane by lane. Tables leave the loop.
+ * Sets aside what has no vector form. Calls, and sides of branches that allocate or need
+ * double-width products, are marked to run lane by lane. Tables leave the loop.
  */
 final class Isolation extends CodeRewriter {
   final List<Code> tables = new ArrayList<>();
@@ -104,10 +104,7 @@ final class Isolation extends CodeRewriter {
 
           @Override
           public void term(Term term) {
-            found |=
-                term instanceof Term.Apply apply
-                    && apply.operator() == Operator.MULTIPLY_HIGH
-                    && apply.type().bits() == Long.SIZE;
+            found |= term instanceof Term.Apply apply && apply.operator() == Operator.MULTIPLY_HIGH;
             super.term(term);
           }
         };

@@ -49,7 +49,7 @@ final class Values {
     if (spread.isUniform()) {
       return broadcast(state.shape(term.type()), term);
     }
-    if (isPattern(term)) {
+    if (variation.isPattern(term)) {
       return pattern(state.shape(term.type()), term);
     }
     if (spread.isLinear()) {
@@ -68,7 +68,9 @@ final class Values {
     if (variation.of(term).isUniform()) {
       return broadcast(shape.mask(), term);
     }
-    return isPattern(term) ? pattern(shape.mask(), term) : state.shuffles.fit(of(term), shape);
+    return variation.isPattern(term)
+        ? pattern(shape.mask(), term)
+        : state.shuffles.fit(of(term), shape);
   }
 
   /** Whether a {@code bool} holds in all running lanes. */
@@ -171,6 +173,17 @@ final class Values {
       return state.operations.shift(
           operator, type, of(operands.getFirst()), Terms.convert(Primitive.I32, last));
     }
+    if (type == Primitive.BOOL && operands.size() == 2) {
+      // The operand that is already a mask decides the shape.
+      boolean swap =
+          variation.of(operands.getFirst()).isLinear() || variation.isPattern(operands.getFirst());
+      Wide first = of(swap ? last : operands.getFirst());
+      return state.operations.apply(
+          operator,
+          type,
+          type,
+          List.of(first, mask(swap ? operands.getFirst() : last, first.shape())));
+    }
     if (operator == Operator.SELECT) {
       return state.operations.blend(
           mask(operands.getFirst(), registers.shape(type)), of(operands.get(1)), of(last));
@@ -204,7 +217,7 @@ final class Values {
   /** Computes a varying term now, and gives a local that stands for it. */
   private Term pin(Term term) {
     Spread spread = variation.of(term);
-    if (spread.isLinear() || term instanceof Local || isPattern(term)) {
+    if (spread.isLinear() || term instanceof Local || variation.isPattern(term)) {
       return term;
     }
     Local local = variation.temporary(term.type(), spread);
@@ -239,18 +252,6 @@ final class Values {
       case Term.Literal _, Term.Query _ -> true;
       case Term.Load _ -> false;
       case Term.Apply apply -> apply.operands().stream().allMatch(this::isStable);
-    };
-  }
-
-  private boolean isPattern(Term term) {
-    return switch (term) {
-      case Local local -> local == state.code.lane();
-      case Term.Literal _ -> true;
-      case Term.Load _, Term.Query _ -> false;
-      case Term.Apply apply ->
-          apply.operator() != Operator.TRUNCATE
-              && !apply.operator().isPartial(apply.type())
-              && apply.operands().stream().allMatch(this::isPattern);
     };
   }
 }
