@@ -31,7 +31,7 @@ final class RowsCodec implements Codec {
 
   @Override
   public void put(Object value, Frame frame, int at, Call call) {
-    Object[] rows = value instanceof List<?> list ? list.toArray() : boxed(value);
+    Object[] rows = value instanceof List<?> list ? list.toArray() : (Object[]) value;
     Codec.putBlank(columns, frame, at);
     for (int to = at, leaf = 0; leaf < columns.size(); to += columns.get(leaf++).rank() + 1) {
       frame.word(to, rows.length);
@@ -58,12 +58,6 @@ final class RowsCodec implements Codec {
         to += rank + 2;
       }
     }
-  }
-
-  private static Object[] boxed(Object array) {
-    return array instanceof Object[] objects
-        ? objects
-        : Lists.tabulate(Array.getLength(array), index -> Array.get(array, index)).toArray();
   }
 
   /** Makes a row's sizes the column's, and gives the row's elements: 0 if a size is unknown. */
