@@ -59,8 +59,7 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> gr
     return Math.max(driver.grain(range, ranges), grains.get(range));
   }
 
-  /** Asks twice, since one slow moment is no proof. */
   boolean isCompiled() {
-    return methods.stream().allMatch(method -> method.isCompiled() || method.isCompiled());
+    return methods.stream().allMatch(VectorMethod::isCompiled);
   }
 }

@@ -1,6 +1,7 @@
 package dev.jera.jit.vector.analysis;
 
 import dev.jera.imp.Code;
+import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Term;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
@@ -25,6 +26,32 @@ public class ScalarCosts {
     return cost;
   }
 
+  /**
+   * Whether a side of a branch is a fallback for extreme operands. Double-width products give it
+   * away: elementary functions have them there and nowhere else.
+   */
+  public static boolean isRare(List<Code> block) {
+    var search =
+        new CodeWalker() {
+          boolean found;
+
+          @Override
+          public void code(Code code) {
+            if (!(code instanceof Code.If)) {
+              super.code(code);
+            }
+          }
+
+          @Override
+          public void term(Term term) {
+            found |= term instanceof Term.Apply apply && apply.operator() == Operator.MULTIPLY_HIGH;
+            super.term(term);
+          }
+        };
+    search.block(block);
+    return search.found;
+  }
+
   protected double loop(Code.For loop) {
     return trips.of(loop) * (block(loop.body()) + 0.5);
   }
@@ -34,9 +61,7 @@ public class ScalarCosts {
       case Code.Assign assign -> term(assign.value());
       case Code.Store store -> 1 + term(store.index()) + term(store.value());
       case Code.If branch ->
-          BRANCH
-              + term(branch.condition())
-              + (block(branch.then()) + block(branch.otherwise())) / 2;
+          BRANCH + term(branch.condition()) + (side(branch.then()) + side(branch.otherwise())) / 2;
       case Code.For loop -> loop(loop);
       case Code.While loop ->
           Trips.OF_WHILE * (BRANCH + term(loop.condition()) + block(loop.body()));
@@ -46,6 +71,10 @@ public class ScalarCosts {
       case Code.Alias _, Code.Table _ -> 0;
       default -> SERVICE;
     };
+  }
+
+  private double side(List<Code> side) {
+    return isRare(side) ? 0 : block(side);
   }
 
   static double term(Term term) {

@@ -57,8 +57,7 @@ public final class VectorCosts {
       case Code.If branch -> {
         boolean diverges = !variation.of(branch.condition()).isUniform();
         double sides =
-            block(branch.then(), masked || diverges)
-                + block(branch.otherwise(), masked || diverges);
+            side(branch.then(), masked || diverges) + side(branch.otherwise(), masked || diverges);
         yield term(branch.condition()) + (diverges ? 2 + 0.9 * sides : sides / 2);
       }
       case Code.For loop -> trips.of(loop) * turn(loop.body(), masked, variation.diverges(loop));
@@ -83,6 +82,10 @@ public final class VectorCosts {
       case Code.Call _ -> CALL;
       default -> 0;
     };
+  }
+
+  private double side(List<Code> side, boolean masked) {
+    return ScalarCosts.isRare(side) ? 0 : block(side, masked);
   }
 
   private double turn(List<Code> body, boolean masked, boolean diverges) {

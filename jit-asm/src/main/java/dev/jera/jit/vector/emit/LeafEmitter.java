@@ -1,7 +1,5 @@
 package dev.jera.jit.vector.emit;
 
-import static dev.jera.jit.bytecode.Expression.of;
-
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
@@ -76,7 +74,7 @@ final class LeafEmitter {
     this.method = linkage.assembly().method(leaf.name(), LeafCode.class);
     this.calls = new VectorCalls(method);
     this.primer = primer;
-    this.one = method.let(opaqueZero().plus(of(1L)));
+    this.one = method.let(opaqueZero().plus(Expression.of(1L)));
     this.footprint = new Footprint(leaf.body());
   }
 
@@ -86,7 +84,7 @@ final class LeafEmitter {
     MethodBuilder<LeafCode> method = emitter.method;
     Variable mode = method.parameter(0);
     method.branch(
-        of(0).lessThan(mode),
+        Expression.of(0).lessThan(mode),
         () -> method.run(Expression.newArray(long.class, mode)),
         () -> {
           method.run(Expression.call(VectorMethod.class, "gate", mode));
@@ -115,7 +113,8 @@ final class LeafEmitter {
         method.set(variable(target), VectorCalls.summarise(summary, target.type(), read(operand)));
       }
       case PageOffset(Local target, Pointer pointer, Term index) ->
-          method.set(variable(target), address(pointer, index, 0).and(of(PageOffset.PAGE - 1)));
+          method.set(
+              variable(target), address(pointer, index, 0).and(Expression.of(PageOffset.PAGE - 1)));
       case Scalar scalar -> scalar(scalar.code());
       case If branch ->
           method.branch(
@@ -127,7 +126,7 @@ final class LeafEmitter {
       case Advance advance ->
           method.set(
               variable(advance.target()),
-              address(advance.source(), advance.index(), 0).and(of(ADDRESS_BITS >> 2)));
+              address(advance.source(), advance.index(), 0).and(Expression.of(ADDRESS_BITS >> 2)));
       case Poll _ -> method.run(Expression.call(Hints.class, "poll", strand()));
       case Unreachable _ -> method.raise(Expression.call(VectorMethod.class, "unreachable"));
     }
@@ -197,25 +196,25 @@ final class LeafEmitter {
     }
     method.loop(
         whole -> {
-          Variable turn = method.let(of(0));
+          Variable turn = method.let(Expression.of(0));
           method.repeat(
               () -> {
                 body.run();
                 whole.breakIf(again.not());
-                method.set(turn, turn.plus(of(1)));
+                method.set(turn, turn.plus(Expression.of(1)));
               },
-              turn.lessThan(of(TURNS_BETWEEN_POLLS)));
+              turn.lessThan(Expression.of(TURNS_BETWEEN_POLLS)));
           block(pause);
         });
   }
 
   /** Unlike any other, as far as C2 can tell. */
   private Expression opaqueZero() {
-    return method.constant(long[].class, ZEROS).element(of(zeros++ % ZEROS.length));
+    return method.constant(long[].class, ZEROS).element(Expression.of(zeros++ % ZEROS.length));
   }
 
   private static Expression usually(Expression condition) {
-    return Expression.call(Hints.class, "usually", condition).equalTo(of(Hints.YES));
+    return Expression.call(Hints.class, "usually", condition).equalTo(Expression.of(Hints.YES));
   }
 
   private Expression term(Term term) {
@@ -233,7 +232,9 @@ final class LeafEmitter {
         yield Scalars.load(load.type(), address(load.pointer(), load.index(), 0));
       }
       case Term.Query query ->
-          query == Term.Query.WORKER ? strand().field("worker") : of((long) linkage.workers());
+          query == Term.Query.WORKER
+              ? strand().field("worker")
+              : Expression.of((long) linkage.workers());
     };
   }
 
@@ -247,23 +248,25 @@ final class LeafEmitter {
           pointer, operands.getFirst(), bytes + (int) more.bits() * pointer.element().bytes());
     }
     Expression element = variable(pointer).plus(Scalars.offset(pointer.element(), term(index)));
-    Expression bounded = element.and(of(ADDRESS_BITS));
-    return bytes == 0 ? bounded : bounded.plus(of((long) bytes));
+    Expression bounded = element.and(Expression.of(ADDRESS_BITS));
+    return bytes == 0 ? bounded : bounded.plus(Expression.of((long) bytes));
   }
 
   private void receive(List<Slot> slots, Expression words) {
     for (int i = 0; i < slots.size(); i++) {
       method.set(
-          variable(slots.get(i)), Scalars.fromBits(type(slots.get(i)), words.element(of(i))));
+          variable(slots.get(i)),
+          Scalars.fromBits(type(slots.get(i)), words.element(Expression.of(i))));
     }
   }
 
   private void send(List<Slot> slots) {
     if (!slots.isEmpty()) {
-      method.run(strand().invoke("reserve", of(slots.size())));
+      method.run(strand().invoke("reserve", Expression.of(slots.size())));
       Variable words = method.let(words());
       for (int i = 0; i < slots.size(); i++) {
-        method.setElement(words, of(i), Scalars.toWord(type(slots.get(i)), variable(slots.get(i))));
+        method.setElement(
+            words, Expression.of(i), Scalars.toWord(type(slots.get(i)), variable(slots.get(i))));
       }
     }
   }

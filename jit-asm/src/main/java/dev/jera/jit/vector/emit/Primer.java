@@ -1,7 +1,5 @@
 package dev.jera.jit.vector.emit;
 
-import static dev.jera.jit.bytecode.Expression.of;
-
 import dev.jera.jit.bytecode.Assembly;
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.bytecode.MethodBuilder;
@@ -66,7 +64,7 @@ final class Primer {
       case Shift shift ->
           once(
               List.of(shift.opcode(), shape),
-              () -> calls.shift(shift.opcode(), shape, zero(shape), of(1)));
+              () -> calls.shift(shift.opcode(), shape, zero(shape), Expression.of(1)));
       case Permute permute ->
           once(
               List.of(Permute.class, shape),

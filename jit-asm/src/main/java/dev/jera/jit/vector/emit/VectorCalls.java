@@ -2,7 +2,6 @@ package dev.jera.jit.vector.emit;
 
 import static dev.jera.jit.bytecode.Expression.call;
 import static dev.jera.jit.bytecode.Expression.field;
-import static dev.jera.jit.bytecode.Expression.of;
 
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.bytecode.MethodBuilder;
@@ -64,7 +63,7 @@ final class VectorCalls {
       case BLEND -> first.invoke("blend", array(others));
       case CONVERT -> convert("", from, to, first);
       case ZERO_EXTEND -> convert("ZERO_EXTEND_", from, to, first);
-      case REINTERPRET -> first.invoke("reinterpretShape", species(to), of(0));
+      case REINTERPRET -> first.invoke("reinterpretShape", species(to), Expression.of(0));
       case MASK_CAST -> first.invoke("cast", species(to));
     };
   }
@@ -111,7 +110,7 @@ final class VectorCalls {
       case ALL -> operand.invoke("allTrue");
       case BITS -> operand.invoke("toLong");
       case FIRST_LANE -> {
-        Expression lane = operand.invoke("lane", of(0));
+        Expression lane = operand.invoke("lane", Expression.of(0));
         yield type.bytes() < Integer.BYTES ? Scalars.fromBits(type, lane) : lane;
       }
     };
@@ -130,7 +129,7 @@ final class VectorCalls {
 
   private Expression convert(String prefix, Shape from, Shape to, Expression vector) {
     Expression conversion = field(VectorOperators.class, prefix + letter(from) + "2" + letter(to));
-    return vector.invoke("convertShape", conversion, species(to), of(0));
+    return vector.invoke("convertShape", conversion, species(to), Expression.of(0));
   }
 
   private static char letter(Shape shape) {

@@ -21,12 +21,16 @@ import org.jspecify.annotations.Nullable;
 public final class VectorMethod {
   private static final int POKES = 1024;
   private static final int POKES_FOR_EACH_THROW = 64;
+  private static final int PROBES = 2;
   private static final int PROBE_WORDS = 1 << 15;
 
   /** Much less than it takes to clear that many words. */
   private static final long PROBE_NANOSECONDS = 1000;
 
   private static final long[] NO_WORDS = {};
+
+  @SuppressWarnings(
+      "StaticAssignmentOfThrowable") // It has no trace, and is thrown by the thousand.
   private static final Poked POKED = new Poked();
 
   private final MethodBuilder<LeafCode> method;
@@ -76,8 +80,17 @@ public final class VectorMethod {
     }
   }
 
-  /** Whether C2's code is in place. A slow moment may deny it wrongly. */
+  /** Whether C2's code is in place. One slow moment is no proof against it. */
   public boolean isCompiled() {
+    for (int attempt = 0; attempt < PROBES; attempt++) {
+      if (isQuick()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private boolean isQuick() {
     long start = System.nanoTime();
     code.run(PROBE_WORDS, null, NO_WORDS);
     return System.nanoTime() - start < PROBE_NANOSECONDS;

@@ -2,11 +2,9 @@ package dev.jera.jit.vector.reshape;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
-import dev.jera.imp.CodeWalker;
-import dev.jera.imp.Term;
 import dev.jera.imp.Usage;
+import dev.jera.jit.vector.analysis.ScalarCosts;
 import dev.jera.jit.vector.analysis.Variation;
-import dev.jera.scalar.Operator;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +58,7 @@ final class Isolation extends CodeRewriter {
   }
 
   private List<Code> side(List<Code> side, boolean diverges) {
-    return allocates(side) || (diverges && multipliesHigh(side))
+    return allocates(side) || (diverges && ScalarCosts.isRare(side))
         ? List.of(new Code.Serial(new CodeRewriter().block(side)))
         : block(side);
   }
@@ -95,20 +93,5 @@ final class Isolation extends CodeRewriter {
 
   private static boolean isLoop(Code code) {
     return code instanceof Code.For || code instanceof Code.While;
-  }
-
-  private static boolean multipliesHigh(List<Code> block) {
-    var search =
-        new CodeWalker() {
-          boolean found;
-
-          @Override
-          public void term(Term term) {
-            found |= term instanceof Term.Apply apply && apply.operator() == Operator.MULTIPLY_HIGH;
-            super.term(term);
-          }
-        };
-    search.block(block);
-    return search.found;
   }
 }

@@ -107,7 +107,9 @@ final class State {
     if (spread.kind() == Spread.Kind.STEPPED) {
       return Terms.literal(term.type(), spread.step());
     }
-    if (term instanceof Term.Apply(Operator operator, Primitive type, List<Term> operands)) {
+    if (term instanceof Term.Apply apply) {
+      Operator operator = apply.operator();
+      List<Term> operands = apply.operands();
       Term a = operands.getFirst();
       Term b = operands.getLast();
       return switch (operator) {
@@ -116,7 +118,8 @@ final class State {
                 ? Terms.multiply(a, stride(b))
                 : Terms.multiply(stride(a), b);
         case SHIFT_LEFT -> Terms.apply(operator, stride(a), b);
-        default -> new Term.Apply(operator, type, operands.stream().map(this::stride).toList());
+        default ->
+            new Term.Apply(operator, apply.type(), operands.stream().map(this::stride).toList());
       };
     }
     return Objects.requireNonNull(strides.get((Local) term));
