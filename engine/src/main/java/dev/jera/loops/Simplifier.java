@@ -28,8 +28,11 @@ final class Simplifier extends Reasoner {
 
   private final Rules rules = new Rules(facts);
 
-  /** The literal or stable local that each local now equals. */
-  private final Map<Local, Term> values = new HashMap<>();
+  /** The latest assignment in scope that gave a local a literal or a stable local. */
+  private final Map<Local, Copy> copies = new HashMap<>();
+
+  /** When each local was last assigned, in any scope, unless a loop has been entered since. */
+  private final Map<Slot, Integer> latest = new HashMap<>();
 
   private Map<Term, Local> computed = new HashMap<>();
 
@@ -37,6 +40,9 @@ final class Simplifier extends Reasoner {
   private Set<Slot> inKernel = Set.of();
 
   private int revealing;
+  private int time;
+
+  private record Copy(Term value, int time) {}
 
   private Simplifier(Census census) {
     super(census);
@@ -50,7 +56,7 @@ final class Simplifier extends Reasoner {
   public Term term(Term term) {
     Term simple =
         switch (term) {
-          case Local local -> revealed(values.getOrDefault(local, local));
+          case Local local -> revealed(current(local));
           case Apply _ -> shared(rules.simplify((Apply) super.term(term)));
           case Term.Load _, Literal _, Term.Query _ -> super.term(term);
         };
@@ -61,15 +67,12 @@ final class Simplifier extends Reasoner {
 
   @Override
   public void code(Code code) {
-    boolean tracked =
-        code instanceof Code.Assign
-            || code instanceof Code.If
-            || code instanceof Code.For
-            || code instanceof Code.Store
-            || code instanceof Code.Check;
     super.code(code);
-    if (!tracked) {
-      forget(code);
+    if (code instanceof Code.Combine
+        || code instanceof Code.Call
+        || code instanceof Code.Atomic
+        || code instanceof Code.Mark) {
+      entering(Usage.of(List.of(code)).written());
     }
   }
 
@@ -83,7 +86,8 @@ final class Simplifier extends Reasoner {
     super.assign(assign);
     boolean stable = facts.isStable(value);
     boolean isCopy = stable && (value instanceof Literal || value instanceof Local);
-    facts.put(values, target, isCopy ? value : null);
+    facts.put(copies, target, isCopy ? new Copy(value, time) : null);
+    latest.put(target, time++);
     if (stable && value instanceof Apply && census.isSingle(target)) {
       facts.put(computed, value, target);
     }
@@ -102,7 +106,6 @@ final class Simplifier extends Reasoner {
       (condition.equals(Terms.TRUE) ? branch.then() : branch.otherwise()).forEach(this::code);
     } else {
       super.branch(condition, branch);
-      forget(branch);
     }
   }
 
@@ -137,11 +140,7 @@ final class Simplifier extends Reasoner {
 
   @Override
   protected void entering(Set<Slot> written) {
-    for (Slot slot : written) {
-      if (slot instanceof Local local && values.containsKey(local)) {
-        facts.put(values, local, null);
-      }
-    }
+    written.forEach(latest::remove);
   }
 
   /**
@@ -168,8 +167,9 @@ final class Simplifier extends Reasoner {
     return earlier == null ? term : earlier;
   }
 
-  private void forget(Code code) {
-    entering(Usage.of(List.of(code)).written());
+  private Term current(Local local) {
+    Copy copy = copies.get(local);
+    return copy != null && copy.time() == latest.getOrDefault(local, -1) ? copy.value() : local;
   }
 
   /** A fold needs a loop to carry it, so one that loses its loop becomes plain statements. */

@@ -4,10 +4,13 @@ import dev.jera.imp.Code;
 import dev.jera.imp.Procedure;
 import dev.jera.imp.Usage;
 import dev.jera.jit.bytecode.Assembly;
+import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.bytecode.Variable;
+import dev.jera.jit.execute.DeepStack;
 import dev.jera.jit.execute.Routine;
 import dev.jera.loops.Loops;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * Emits a procedure, which takes its arguments from the strand's words and leaves results there.
@@ -22,20 +25,19 @@ public final class ProcedureEmitter {
         .declare(
             procedure.name(),
             Routine.class,
-            methods -> {
-              Procedure prepared = Loops.forScalarCode(procedure);
-              return Split.emit(
-                  linkage,
-                  Foreign.NONE,
-                  procedure.name(),
-                  methods,
-                  emitter -> emit(emitter, prepared));
-            });
+            methods ->
+                DeepStack.call(() -> build(linkage, Loops.forScalarCode(procedure), methods)));
   }
 
   /** About how much stack one call takes while it is interpreted, which is when it takes most. */
   public static int frameBytes(Procedure procedure) {
     return 128 + 16 * (procedure.parameters().size() + Usage.of(procedure.body()).written().size());
+  }
+
+  private static MethodBuilder<Routine> build(
+      Linkage linkage, Procedure procedure, Supplier<MethodBuilder<Routine>> methods) {
+    return Split.emit(
+        linkage, Foreign.NONE, procedure.name(), methods, emitter -> emit(emitter, procedure));
   }
 
   private static void emit(ScalarEmitter emitter, Procedure procedure) {

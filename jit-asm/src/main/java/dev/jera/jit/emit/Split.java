@@ -27,6 +27,7 @@ import java.util.function.Supplier;
 final class Split {
   private static final long FIRST_BUDGET = 5000;
   private static final int PART_WEIGHT = 12;
+  private static final int OPENINGS_PER_METHOD = 64;
 
   private final Linkage linkage;
   private final Foreign foreign;
@@ -34,6 +35,7 @@ final class Split {
   private final Weights weights;
   private final long budget;
   private final Map<Slot, Integer> shared = new HashMap<>();
+  private final Map<ScalarEmitter, Long> spent = new HashMap<>();
   private final List<ScalarEmitter> rehearsed = new ArrayList<>();
   private boolean isKernel;
   private boolean rehearsing;
@@ -112,10 +114,12 @@ final class Split {
   /** Emits the steps in order, in place or as calls of parts. */
   void sequence(ScalarEmitter emitter, List<Step> steps) {
     long weight = 0;
+    long opened = 0;
     for (Step step : steps) {
       weight += step.weight();
+      opened += holds(step.weight()) ? step.weight() : budget / OPENINGS_PER_METHOD;
     }
-    if (holds(weight)) {
+    if (holds(weight) || hasRoom(emitter, opened)) {
       steps.forEach(step -> step.emit().accept(emitter));
       return;
     }
@@ -132,6 +136,15 @@ final class Split {
       calls.add(new Step(PART_WEIGHT, caller -> call(caller, part)));
     }
     sequence(emitter, calls);
+  }
+
+  /** A long chain of nested branches would otherwise take a method for each. */
+  private boolean hasRoom(ScalarEmitter emitter, long weight) {
+    boolean hasRoom = spent.getOrDefault(emitter, 0L) + weight <= budget / 4;
+    if (hasRoom) {
+      spent.merge(emitter, weight, Long::sum);
+    }
+    return hasRoom;
   }
 
   private void call(ScalarEmitter caller, List<Step> part) {

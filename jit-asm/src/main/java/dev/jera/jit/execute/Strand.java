@@ -2,8 +2,6 @@ package dev.jera.jit.execute;
 
 import dev.jera.runtime.Failure;
 import java.util.Arrays;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 
 /** One thread's part in one call: its blocks, its depth of recursion, and whether it must stop. */
 public final class Strand {
@@ -11,7 +9,7 @@ public final class Strand {
   private static final long BORROWED_STACK = 192 << 10;
 
   /** The stack that it may take in all, on a thread of its own. */
-  private static final long OWN_STACK = 512 << 20;
+  private static final long OWN_STACK = DeepStack.BYTES / 2;
 
   private static final int SPINS_BEFORE_YIELD = 1 << 10;
   private static final long[] EMPTY = {};
@@ -137,12 +135,12 @@ public final class Strand {
     }
     allowedDepth = OWN_STACK;
     try {
-      CompletableFuture.runAsync(
-              () -> procedure.run(this, words),
-              Thread.ofPlatform().name("jera-deep").daemon().stackSize(2 * OWN_STACK)::start)
-          .join();
-    } catch (CompletionException stopped) {
-      throw unchecked(stopped.getCause() == null ? stopped : stopped.getCause());
+      var _ =
+          DeepStack.call(
+              () -> {
+                procedure.run(this, words);
+                return this;
+              });
     } finally {
       allowedDepth = BORROWED_STACK;
     }

@@ -10,6 +10,7 @@ import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.emit.Linkage;
 import dev.jera.jit.emit.ProcedureEmitter;
+import dev.jera.jit.execute.DeepStack;
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Routine;
 import dev.jera.runtime.Buffer;
@@ -62,7 +63,7 @@ final class Linker implements Linkage {
   }
 
   Routine load(String name) {
-    return link(name).routine().load();
+    return DeepStack.call(() -> link(name).routine().load());
   }
 
   @Override

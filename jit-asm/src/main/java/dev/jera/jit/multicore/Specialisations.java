@@ -3,6 +3,7 @@ package dev.jera.jit.multicore;
 import dev.jera.imp.Code;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.BoxCode;
+import dev.jera.jit.execute.DeepStack;
 import dev.jera.loops.Specialiser;
 import dev.jera.util.Lists;
 import java.util.Arrays;
@@ -53,8 +54,11 @@ final class Specialisations implements Function<long[], BoxCode> {
         return known.get(i).code;
       }
     }
-    compile(known.size(), arguments);
-    return apply(arguments);
+    return DeepStack.call(
+        () -> {
+          compile(known.size(), arguments);
+          return apply(arguments);
+        });
   }
 
   private synchronized void compile(int count, long[] arguments) {
