@@ -24,10 +24,14 @@ public final class Specialiser {
   /** Stands for an argument that is left as it is. */
   public static final long GENERAL = 0;
 
+  private final Code.Launch launch;
+  private final List<Slot> parameters;
   private final Set<Slot> bounds = new HashSet<>();
   private final Set<Slot> divisors = new HashSet<>();
 
-  private Specialiser(Code.Launch launch) {
+  public Specialiser(Code.Launch launch, List<Slot> parameters) {
+    this.launch = launch;
+    this.parameters = parameters;
     List<Code.Assign> assignments = new ArrayList<>();
     new CodeWalker() {
       @Override
@@ -58,16 +62,14 @@ public final class Specialiser {
   }
 
   /** For each parameter, its argument if that is worth compiling in, or else {@link #GENERAL}. */
-  public static long[] choose(Code.Launch launch, List<Slot> parameters, long[] arguments) {
-    var uses = new Specialiser(launch);
+  public long[] choose(long[] arguments) {
     long[] values = new long[arguments.length];
-    Arrays.setAll(
-        values, i -> uses.suits(parameters.get(i), arguments[i]) ? arguments[i] : GENERAL);
+    Arrays.setAll(values, i -> suits(parameters.get(i), arguments[i]) ? arguments[i] : GENERAL);
     return values;
   }
 
   /** The kernel with the chosen values in place of its parameters. */
-  public static Code.Launch apply(Code.Launch launch, List<Slot> parameters, long[] values) {
+  public Code.Launch apply(long[] values) {
     Map<Term, Term> literals = new HashMap<>();
     for (int i = 0; i < values.length; i++) {
       if (values[i] != GENERAL && parameters.get(i) instanceof Local local) {

@@ -19,7 +19,6 @@ import dev.jera.imp.CodePrinter;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
-import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
@@ -148,12 +147,10 @@ class LoopsTest extends Sketch {
               code.repeat(ZERO, length, j -> code.assign(total, apply(ADD, total, j)));
               return apply(MODULO, total, extra);
             });
-    List<Slot> parameters = List.of(size, length, extra);
-    assertArrayEquals(
-        new long[] {0, 3, 4096}, Specialiser.choose(kernel, parameters, new long[] {2, 3, 4096}));
-    assertArrayEquals(
-        new long[3], Specialiser.choose(kernel, parameters, new long[] {2, 1024, 1000}));
-    Code.Launch special = Loops.split(Specialiser.apply(kernel, parameters, new long[] {0, 3, 4}));
+    var specialiser = new Specialiser(kernel, List.of(size, length, extra));
+    assertArrayEquals(new long[] {0, 3, 4096}, specialiser.choose(new long[] {2, 3, 4096}));
+    assertArrayEquals(new long[3], specialiser.choose(new long[] {2, 1024, 1000}));
+    Code.Launch special = Loops.split(specialiser.apply(new long[] {0, 3, 4}));
     assertEquals("[1, 1]", evaluator(2, 0, 0).run(List.of(special), output));
   }
 

@@ -10,7 +10,6 @@ import dev.jera.jit.execute.Routine;
 import dev.jera.jit.execute.Strand;
 import dev.jera.runtime.Settings;
 import java.util.Arrays;
-import java.util.function.Function;
 
 /**
  * Launches one kernel: on the caller if it is small, and otherwise in boxes on all threads. The
@@ -31,7 +30,7 @@ final class LaunchSite implements Routine {
   private static final int MOST_BOXES_PER_THREAD = 256;
 
   private final Code.Kernel kernel;
-  private final Function<long[], BoxCode> versions;
+  private final Specialisations versions;
   private final Device device;
   private final Settings settings;
   private final int parameters;
@@ -41,11 +40,9 @@ final class LaunchSite implements Routine {
   /** On one thread. Threads race to write it, and any of their values will do. */
   private float nanosPerWork = 0.5f;
 
-  /** The versions give the code for a launch's arguments. */
-  LaunchSite(
-      KernelSource source, Function<long[], BoxCode> versions, Device device, Settings settings) {
+  LaunchSite(KernelSource source, Device device, Settings settings) {
     this.kernel = source.launch().kernel();
-    this.versions = versions;
+    this.versions = new Specialisations(source, settings);
     this.device = device;
     this.settings = settings;
     this.parameters = source.parameters().size();
@@ -68,7 +65,7 @@ final class LaunchSite implements Routine {
       work = Blocks.times(work, size);
     }
     long[] arguments = Arrays.copyOf(words, parameters);
-    BoxCode code = versions.apply(arguments);
+    BoxCode code = versions.select(arguments, work);
     if (strand.isHelper()
         || ((work < TRIVIAL_WORK || !divisible) && settings.profiler().isEmpty())) {
       strand.run(code, arguments, whole);

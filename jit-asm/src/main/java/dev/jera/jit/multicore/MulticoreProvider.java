@@ -7,7 +7,6 @@ import dev.jera.imp.CodePrinter;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.imp.Slot;
 import dev.jera.jit.emit.KernelSource;
-import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.host.HostProgram;
@@ -20,7 +19,6 @@ import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
-import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** The back end that needs only a JDK. */
@@ -75,12 +73,11 @@ public final class MulticoreProvider implements Provider {
 
     @Override
     public Routine launcher(KernelSource kernel) {
-      Function<long[], BoxCode> versions =
-          new Specialisations(kernel, source -> KernelCache.compile(source, settings));
+
       if (eager) {
         var _ = KernelVersions.compile(kernel, settings);
       }
-      return new LaunchSite(kernel, versions, device, settings);
+      return new LaunchSite(kernel, device, settings);
     }
 
     @Override
