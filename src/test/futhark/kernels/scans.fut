@@ -26,3 +26,9 @@ entry split_up (xs: []i32) = partition (> 0) xs
 entry costly (xs: []i32) = scan (^) 0 (map (\x -> loop y = x for i < x & 7 do y * 31 + i) xs)
 entry rows (xss: [][]i32) = map (scan (+) 0) xss
 entry columns [n] [m] (xss: [n][m]i32) = scan (map2 (+)) (replicate m 0) xss
+
+-- ==
+-- entry: gathering
+-- random input { [1]i32 } auto output
+-- random input { [30001]i32 } auto output
+entry gathering [n] (xs: [n]i32) = filter (\x -> xs[i64.i32 xs[i64.i32 x % n] % n] > 0) xs

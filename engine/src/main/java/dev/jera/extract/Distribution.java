@@ -53,6 +53,7 @@ final class Distribution {
   private final Builder out = new Builder();
   private final Parallel nest;
   private final Set<Variable> variant;
+  private final Set<Variable> gathered;
   private final List<Variable> indices;
 
   /** For each variable, the position of the last statement that uses it. The sinks come last. */
@@ -72,6 +73,7 @@ final class Distribution {
   private Distribution(Parallel nest) {
     this.nest = nest;
     this.variant = Nests.bound(nest);
+    this.gathered = Nests.gathered(nest);
     this.indices = Lists.map(nest.axes(), Axis::index);
     indices.forEach(index -> recipeCosts.put(index, 0));
     List<Statement> statements = nest.statements();
@@ -105,14 +107,16 @@ final class Distribution {
         (statement, position) -> {
           distribution.defer(statement);
           if (position == count - 1
-              && !distribution.pending.stream().allMatch(Distribution::isReload)) {
+              && !distribution.pending.stream().allMatch(distribution::isReload)) {
             distribution.divided = distribution.flush(count);
           }
         });
   }
 
-  private static boolean isReload(Statement statement) {
-    return statement.expression() instanceof Index || statement.expression() instanceof Check;
+  /** Whether a statement costs no more than loading its result from a lifted array would. */
+  private boolean isReload(Statement statement) {
+    return statement.expression() instanceof Check
+        || (statement.expression() instanceof Index && !gathered.contains(statement.result()));
   }
 
   /** Offers each statement before the first scan to the step; the rest stay with the sinks. */
@@ -145,7 +149,7 @@ final class Distribution {
   }
 
   private void defer(Statement statement) {
-    int cost = 1;
+    int cost = Collections.disjoint(gathered, statement.results()) ? 1 : DEAREST_RECIPE + 1;
     for (Variable used : Lists.filter(FreeVariables.of(statement), variant::contains)) {
       cost += recipeCosts.getOrDefault(used, DEAREST_RECIPE);
     }

@@ -1,5 +1,6 @@
 package dev.jera.extract;
 
+import dev.jera.core.Axis;
 import dev.jera.core.Expression.Accumulate;
 import dev.jera.core.Expression.Check;
 import dev.jera.core.Expression.If;
@@ -9,6 +10,7 @@ import dev.jera.core.Expression.Operation;
 import dev.jera.core.Expression.Parallel;
 import dev.jera.core.Expression.Prefix;
 import dev.jera.core.Expression.Transpose;
+import dev.jera.core.FreeVariables;
 import dev.jera.core.Origin;
 import dev.jera.core.Sink;
 import dev.jera.core.Statement;
@@ -104,6 +106,40 @@ final class Nests {
         };
     search.expression(parallel);
     return search.found;
+  }
+
+  /**
+   * The results of reads whose place depends on what a point has read, which may miss every cache.
+   */
+  static Set<Variable> gathered(Parallel nest) {
+    var varying = new HashSet<>(Lists.map(nest.axes(), Axis::index));
+    var loaded = new HashSet<Variable>();
+    var gathered = new HashSet<Variable>();
+    new Walker() {
+      @Override
+      public void statement(Statement statement) {
+        if (!isCheap(statement)) {
+          super.statement(statement);
+          return;
+        }
+        Set<Variable> used = FreeVariables.of(statement);
+        boolean loads = statement.expression() instanceof Index && !statement.result().isArray();
+        boolean varies = !Collections.disjoint(varying, used);
+        boolean fromLoad = !Collections.disjoint(loaded, used);
+        for (Variable result : statement.results()) {
+          if (varies) {
+            varying.add(result);
+          }
+          if (fromLoad || (varies && loads)) {
+            loaded.add(result);
+          }
+          if (fromLoad && loads) {
+            gathered.add(result);
+          }
+        }
+      }
+    }.statements(nest.statements());
+    return gathered;
   }
 
   /** Every variable that a construct binds, at any depth. */

@@ -9,7 +9,6 @@ import dev.jera.core.Expression.Parallel;
 import dev.jera.core.Level;
 import dev.jera.core.Origin;
 import dev.jera.core.Rewriter;
-import dev.jera.core.Statement;
 import dev.jera.core.Target;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
@@ -77,10 +76,13 @@ final class Versions {
 
   /** A scan runs its statements twice, so expensive ones get a kernel of their own. */
   private Optional<Body> withoutWorkBeforeScan() {
-    List<Statement> before = Nests.beforeScans(nest);
-    return nest.scans() && !Work.ofPoint(nest.with(before, List.of())).atMost(REPEATABLE_WORK)
-        ? Distribution.separateSinks(nest)
-        : Optional.empty();
+    if (!nest.scans()) {
+      return Optional.empty();
+    }
+    Parallel before = nest.with(Nests.beforeScans(nest), List.of());
+    return Work.ofPoint(before).atMost(REPEATABLE_WORK) && Nests.gathered(before).isEmpty()
+        ? Optional.empty()
+        : Distribution.separateSinks(nest);
   }
 
   /** The outer points go to the cores, unless there are too few and each holds plenty to share. */

@@ -58,10 +58,12 @@ final class Chunks {
     // A power of two up to 64 divides the length, so that vectors leave no remainder.
     Term size = points.sizes().getFirst();
     Term unit =
-        select(
-            less(size, literal(256)),
-            ONE,
-            select(less(size, literal(4096)), literal(16), literal(64)));
+        code.let(
+            "unit",
+            select(
+                less(size, literal(256)),
+                ONE,
+                select(less(size, literal(4096)), literal(16), literal(64))));
     this.length = code.let("length", multiply(divideUp(max(shortest, ONE), unit), unit));
     this.count = code.let("chunks", divideUp(size, length));
     for (Sink.Reduce sink : Totals.reductions(points)) {

@@ -14,6 +14,7 @@ import static dev.jera.imp.Terms.min;
 import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
 import static dev.jera.imp.Terms.quotient;
+import static dev.jera.imp.Terms.select;
 import static dev.jera.imp.Terms.subtract;
 
 import dev.jera.core.Combiner;
@@ -50,6 +51,11 @@ final class SubHistograms {
   /** With floats the number of copies changes the result, so it may not depend on the machine. */
   private static final long MOST_FLOAT_COPIES = 32;
 
+  /**
+   * From this many elements on, a spare copy for balance costs more in cache misses than it gains.
+   */
+  private static final long LARGE_BINS = 1 << 15;
+
   private final Points points;
   private final Lowering lowering;
   private final CodeBuilder code;
@@ -85,7 +91,8 @@ final class SubHistograms {
     Term elements = arrays().stream().map(array -> product(array.shape())).reduce(ZERO, Terms::add);
     Term affordable =
         quotient(work, add(multiply(elements, literal(COPY_WORK)), literal(Chunks.GRAIN)));
-    Term most = hasFloats() ? literal(MOST_FLOAT_COPIES) : multiply(literal(2), Term.Query.WORKERS);
+    Term perWorker = select(less(elements, literal(LARGE_BINS)), literal(2), ONE);
+    Term most = hasFloats() ? literal(MOST_FLOAT_COPIES) : multiply(perWorker, Term.Query.WORKERS);
     Term copies = code.let("copies", powerOfTwoAtMost(max(min(affordable, most), ONE)));
     Term starved = less(multiply(affordable, literal(3)), subtract(Term.Query.WORKERS, literal(2)));
     code.branch(
