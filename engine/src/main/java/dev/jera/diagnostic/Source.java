@@ -24,9 +24,7 @@ public final class Source {
     this.name = name;
     this.text = text;
     this.lineStarts =
-        IntStream.rangeClosed(0, text.length())
-            .filter(at -> at == 0 || text.charAt(at - 1) == '\n')
-            .toArray();
+        IntStream.rangeClosed(0, text.length()).filter(at -> at == 0 || endsLine(at - 1)).toArray();
   }
 
   public String name() {
@@ -39,6 +37,12 @@ public final class Source {
 
   public String text() {
     return text;
+  }
+
+  /** Whether the character is a line feed, or a carriage return that stands for one. */
+  public boolean endsLine(int offset) {
+    char c = text.charAt(offset);
+    return c == '\n' || (c == '\r' && !text.startsWith("\n", offset + 1));
   }
 
   /** The line that holds an offset, counted from 1. */

@@ -75,7 +75,7 @@ final class Lexer {
       char c = text.charAt(at);
       if (c == '-' && charAt(at + 1) == '-') {
         int from = at;
-        while (charAt(at) != '\n') {
+        while (at < text.length() && !source.endsLine(at)) {
           at++;
         }
         boolean continues = !lines.isEmpty() && lineEnds == 1;
@@ -90,7 +90,7 @@ final class Lexer {
           lineEnds = 0;
         }
       } else if (Character.isWhitespace(c) || (c == BYTE_ORDER_MARK && at == 0)) {
-        lineEnds += c == '\n' ? 1 : 0;
+        lineEnds += source.endsLine(at) ? 1 : 0;
         at++;
       } else {
         break;
@@ -270,7 +270,7 @@ final class Lexer {
     var decoded = new StringBuilder();
     at++;
     while (charAt(at) != '"') {
-      if (charAt(at) == '\n') {
+      if (at == text.length() || source.endsLine(at)) {
         throw error("expected `\"` to end this string on the same line");
       }
       decoded.appendCodePoint(character());

@@ -70,6 +70,8 @@ final class ParserTest {
         "-- | One.\n-- Two.\n\n-- Not this.\n#[inline]\ndef f (x: i32,) =\n  [x,] -- done";
     String saved = (char) 0xFEFF + clean.replace("\n", "\r\n").replace("  ", "\t");
     assertEquals(shape(parse(clean + "\n")), shape(parse(saved)));
+    assertEquals(shape(parse(clean)), shape(parse(clean.replace('\n', '\r'))));
+    assertRefused("-- One.\rdef f = )", "2:9 expected an expression, but found `)`");
     assertEquals("One.\nTwo.", ((Declaration.Value) parse(saved).getFirst()).documentation());
   }
 
