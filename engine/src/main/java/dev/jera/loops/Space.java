@@ -91,7 +91,7 @@ final class Space {
     return switch (term) {
       case Term.Literal literal -> Optional.of(Linear.of(literal.value().bits()));
       case Local local when varying.contains(local) -> Optional.ofNullable(forms.get(local));
-      case Local local -> Optional.of(fixed(local, DEEPEST_DEFINITION));
+      case Local local -> fixed(local, DEEPEST_DEFINITION);
       case Apply apply -> form(apply).filter(form -> form.factors().size() <= MOST_FACTORS);
       case Term.Load _, Term.Query _ -> Optional.empty();
     };
@@ -124,15 +124,14 @@ final class Space {
   }
 
   /** Sees through {@code n - 1} and {@code i32.i64 n}, to the size that they come from. */
-  private Linear fixed(Local local, int depth) {
-    Term definition = depth == 0 ? local : facts.expand(local);
-    Offset sum =
+  private Optional<Linear> fixed(Term term, int depth) {
+    Term definition = facts.expand(term);
+    Optional<Offset> step =
         Parts.offset(definition)
-            .or(() -> Parts.narrowed(definition).map(wide -> new Offset(wide, 0)))
-            .orElse(null);
-    return sum != null && sum.base() instanceof Local base
-        ? fixed(base, depth - 1).plus(sum.amount())
-        : Linear.of(local);
+            .or(() -> Parts.narrowed(definition).map(wide -> new Offset(wide, 0)));
+    return step.filter(_ -> depth > 0)
+        .flatMap(sum -> fixed(sum.base(), depth - 1).map(base -> base.plus(sum.amount())))
+        .or(() -> term instanceof Local local ? Optional.of(Linear.of(local)) : Optional.empty());
   }
 
   private Optional<Linear> form(Apply apply) {

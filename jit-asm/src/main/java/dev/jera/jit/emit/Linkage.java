@@ -21,7 +21,7 @@ public interface Linkage {
   /** The {@link Routine} that implements a procedure. */
   Expression procedure(String name);
 
-  /** About how much stack one call of the procedure takes. */
+  /** About how much stack one call of the procedure takes, or 0 if that need not be counted. */
   int frameBytes(String procedure);
 
   /** A word for each global. */

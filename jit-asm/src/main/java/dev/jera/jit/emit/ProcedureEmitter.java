@@ -29,8 +29,14 @@ public final class ProcedureEmitter {
                 DeepStack.call(() -> build(linkage, Loops.forScalarCode(procedure), methods)));
   }
 
-  /** About how much stack one call takes while it is interpreted, which is when it takes most. */
+  /**
+   * About how much stack one call takes while it is interpreted, which is when it takes most. A
+   * procedure that calls no other cannot recurse, and counts as 0.
+   */
   public static int frameBytes(Procedure procedure) {
+    if (!Usage.contains(procedure.body(), Code.Call.class::isInstance)) {
+      return 0;
+    }
     return 128 + 16 * (procedure.parameters().size() + Usage.of(procedure.body()).written().size());
   }
 

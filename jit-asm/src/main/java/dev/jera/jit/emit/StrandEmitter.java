@@ -72,13 +72,19 @@ final class StrandEmitter {
     MethodBuilder<?> method = emitter.method();
     Expression strand = emitter.strand();
     Expression procedure = split.linkage().procedure(call.procedure());
-    Expression frameBytes = Expression.of(split.linkage().frameBytes(call.procedure()));
+    int bytes = split.linkage().frameBytes(call.procedure());
+    Expression frameBytes = Expression.of(bytes);
+    Runnable invoke = () -> method.run(procedure.invoke("run", strand, words()));
     send(call.arguments(), List.of());
-    method.branch(
-        strand.invoke("enter", frameBytes),
-        () -> method.run(procedure.invoke("run", strand, words())),
-        () -> method.run(strand.invoke("descend", procedure)));
-    method.run(strand.invoke("leave", frameBytes));
+    if (bytes == 0) {
+      invoke.run();
+    } else {
+      method.branch(
+          strand.invoke("enter", frameBytes),
+          invoke,
+          () -> method.run(strand.invoke("descend", procedure)));
+      method.run(strand.invoke("leave", frameBytes));
+    }
     split.sequence(emitter, receiving(call.results(), part -> part.services().words()));
   }
 
