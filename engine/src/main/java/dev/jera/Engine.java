@@ -36,6 +36,11 @@ public final class Engine {
     return Program.load(Loader.ofFile(file), options);
   }
 
+  /** Compiles text that was gathered earlier, and reads no files. */
+  public static Program load(Sources sources, Options options) {
+    return Program.load(sources.loader(), options);
+  }
+
   public static Program loadResource(Class<?> owner, String name) {
     return loadResource(owner, name, Options.defaults());
   }

@@ -23,12 +23,14 @@ import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
- * Tests an entry point that must give {@code true} for every argument. Candidates come from the
- * generator that {@code #[prop(gen(f))]} names, which is given {@code size(N)}, or else from the
- * type, with arrays that grow up to that size. A counterexample is made smaller by the function
- * that {@code shrink(f)} names.
+ * Tests an entry point that must give {@code true} for every argument. Candidates of {@code
+ * size(N)} come from the generator that {@code #[prop(gen(f))]} names, or else from the type. A
+ * counterexample is made smaller by the function that {@code shrink(f)} names, or else by trying
+ * smaller sizes.
  */
 final class Property {
   private static final int CANDIDATES = 100;
@@ -50,30 +52,44 @@ final class Property {
 
   /** Describes a counterexample, if there is one. */
   Optional<String> refute() throws IOException {
-    long largest = option("size").map(Long::parseLong).orElse(50L);
-    for (int number = 1; number <= CANDIDATES; number++) {
-      long size = largest * number / CANDIDATES;
-      Optional<String> generator = option("gen");
-      List<Data> candidate =
-          generator.isPresent()
-              ? call(
-                  generator.get(), List.of(Data.of(new Constant(Primitive.I64, largest)), seed()))
-              : Lists.flatMap(entry.parameters(), one -> generate(one.type(), List.of(), size));
-      if (!holds(candidate)) {
-        var text = new ByteArrayOutputStream();
-        for (Data leaf : shrink(candidate)) {
-          new DataWriter(text).text(leaf);
-        }
-        return Optional.of(
-            "the property " + entry.name() + " is false for " + text.toString(UTF_8));
-      }
+    long size = option("size").map(Long::parseLong).orElse(50L);
+    Optional<List<Data>> found = search(size);
+    if (found.isEmpty()) {
+      return Optional.empty();
     }
-    return Optional.empty();
+    var text = new ByteArrayOutputStream();
+    for (Data leaf : shrink(found.get(), size)) {
+      new DataWriter(text).text(leaf);
+    }
+    return Optional.of("the property " + entry.name() + " is false for " + text.toString(UTF_8));
   }
 
-  private List<Data> shrink(List<Data> counterexample) {
+  private Optional<List<Data>> search(long size) {
+    return Stream.generate(() -> candidate(size))
+        .limit(CANDIDATES)
+        .filter(one -> !holds(one))
+        .findFirst();
+  }
+
+  private List<Data> candidate(long size) {
+    return option("gen")
+        .map(
+            generator ->
+                call(generator, List.of(Data.of(new Constant(Primitive.I64, size)), seed())))
+        .orElseGet(
+            () -> Lists.flatMap(entry.parameters(), one -> generate(one.type(), List.of(), size)));
+  }
+
+  private List<Data> shrink(List<Data> counterexample, long size) {
     Optional<String> shrinker = option("shrink");
-    for (int attempt = 0; shrinker.isPresent() && attempt < SHRINKS; attempt++) {
+    if (shrinker.isEmpty()) {
+      return LongStream.iterate(1, smaller -> smaller < size, smaller -> 2 * smaller)
+          .mapToObj(this::search)
+          .flatMap(Optional::stream)
+          .findFirst()
+          .orElse(counterexample);
+    }
+    for (int attempt = 0; attempt < SHRINKS; attempt++) {
       List<Data> smaller = call(shrinker.get(), Lists.concat(counterexample, List.of(seed())));
       counterexample = holds(smaller) ? counterexample : smaller;
     }
