@@ -2,6 +2,7 @@ package dev.jera.conformance;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTimeoutPreemptively;
+import static org.junit.jupiter.api.Assumptions.abort;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jera.cli.testing.TestFile;
@@ -68,9 +69,11 @@ class ProgramsTest {
     try {
       Pipeline.compile(Loader.ofText("def main = 1i32", Optional.empty()), request).close();
     } catch (Failure.Unavailable missing) {
+      if (backend.equals(Request.MULTICORE)) {
+        throw missing;
+      }
       System.out.println("Skipping " + backend + ": " + missing.getMessage());
-      assumeTrue(backend.equals(Request.MULTICORE), missing.getMessage());
-      throw missing;
+      return Stream.of(DynamicTest.dynamicTest(backend, () -> abort(missing.getMessage())));
     }
     var tester = new Tester(request, Tester.Depth.RUN, false, List.of(), List.of());
     return TestFile.find(List.of(PROGRAMS)).stream()
