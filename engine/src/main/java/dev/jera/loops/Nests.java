@@ -2,9 +2,12 @@ package dev.jera.loops;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Usage;
 import java.util.List;
+import java.util.Set;
 
 /** Questions about the loops in some code. */
 public final class Nests {
@@ -18,6 +21,20 @@ public final class Nests {
     long from = Parts.number(loop.from()).orElse(-1);
     long to = Parts.number(loop.to()).orElse(-1);
     return from < 0 || to < 0 ? Long.MAX_VALUE : Math.max(0, to - from);
+  }
+
+  /** Whether the time that a point takes may depend on what the kernel itself computes. */
+  public static boolean hasUnforeseenLength(Code.Launch kernel) {
+    Set<Slot> computed = Usage.of(kernel.body()).written();
+    return Usage.contains(
+        kernel.body(),
+        code ->
+            code instanceof Code.While
+                || code instanceof Code.Call
+                || (code instanceof Code.For loop
+                    && !Parts.everywhere(
+                        loop.to(),
+                        part -> !(part instanceof Local local && computed.contains(local)))));
   }
 
   /** Whether every counting loop in the block is short. */

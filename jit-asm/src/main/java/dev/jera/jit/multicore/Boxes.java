@@ -1,10 +1,13 @@
 package dev.jera.jit.multicore;
 
 import dev.jera.jit.execute.Blocks;
-import dev.jera.jit.execute.BoxCode;
+import java.util.function.IntToLongFunction;
 
 /** A kernel's space, cut into boxes that are numbered in row-major order. */
 final class Boxes {
+  /** A shorter side may leave vector code with nothing to do. */
+  private static final long FEWEST_LANES = 16;
+
   private final long[] sizes;
   private final long[] sides;
 
@@ -14,27 +17,34 @@ final class Boxes {
   }
 
   /**
-   * Cuts outer ranges before inner ones, so that rows stay long.
+   * Cuts outer ranges before inner ones, so that rows stay long. It goes against the grain only to
+   * give each thread work.
    *
-   * @param wanted how many boxes to aim for while keeping to the code's grain
-   * @param needed how many to make, if the space allows, even against the grain
+   * @param grain what the side along each range should be a multiple of
+   * @param wanted how many boxes to aim for
    */
-  static Boxes cut(long[] sizes, BoxCode code, long wanted, long needed) {
+  static Boxes cut(long[] sizes, IntToLongFunction grain, long wanted, int threads) {
     var boxes = new Boxes(sizes);
-    int rank = sizes.length;
-    for (int range = 0; range < rank; range++) {
+    long balanced = threads == 1 ? 1 : 2L * threads;
+    for (int range = 0; range < sizes.length; range++) {
       // Short rows cost more than large boxes do.
-      long aim = range > 0 && range == rank - 1 && boxes.count() >= 2 * needed ? 1 : wanted;
-      long grain = code.grain(range, rank);
+      boolean isRow = range > 0 && range == sizes.length - 1;
+      long aim = isRow && boxes.count() >= 2 * balanced ? 1 : Math.max(wanted, balanced);
+      long unit = grain.applyAsLong(range);
       long side = Math.ceilDiv(sizes[range], Math.ceilDiv(aim, boxes.count()));
-      boxes.sides[range] = side > sizes[range] - grain ? sizes[range] : roundUp(side, grain);
+      boxes.sides[range] = side > sizes[range] - unit ? sizes[range] : roundUp(side, unit);
     }
-    for (int range = 0; range < rank; range++) {
-      while (boxes.count() < needed && boxes.sides[range] > 1) {
-        boxes.sides[range] = Long.highestOneBit(boxes.sides[range] - 1);
+    boxes.halve(balanced, FEWEST_LANES);
+    boxes.halve(threads, 1);
+    return boxes;
+  }
+
+  private void halve(long enough, long shortest) {
+    for (int range = 0; range < sizes.length; range++) {
+      while (count() < enough && sides[range] > shortest) {
+        sides[range] = Long.highestOneBit(sides[range] - 1);
       }
     }
-    return boxes;
   }
 
   long count() {

@@ -4,6 +4,7 @@ import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.execute.Cutoff;
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Strand;
+import java.util.OptionalDouble;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.concurrent.locks.LockSupport;
@@ -61,17 +62,28 @@ final class Job {
     return threads - joined.get();
   }
 
-  /** Runs boxes on the launching thread, and returns when all are done. */
-  void run(Workers workers) {
+  /**
+   * Runs boxes on the launching thread, and returns when all are done.
+   *
+   * @return the nanoseconds that this thread would have needed for all, if it ran any
+   */
+  OptionalDouble run(Workers workers) {
     workers.offer(this);
+    long start = System.nanoTime();
+    long own;
+    double nanos;
     try {
-      work(0, 0);
+      own = work(0, 0);
+      nanos = (double) (System.nanoTime() - start);
     } finally {
       joined.set(threads);
       workers.withdraw(this);
       awaitHelpers();
     }
     cutoff.rethrow();
+    return own == 0
+        ? OptionalDouble.empty()
+        : OptionalDouble.of(nanos * (double) count / (double) own);
   }
 
   /** Runs boxes on a worker, unless there are enough already. */
@@ -89,7 +101,9 @@ final class Job {
     }
   }
 
-  private void work(int number, int firstShare) {
+  /** Gives the number of boxes that it ran. */
+  private long work(int number, int firstShare) {
+    long ran = 0;
     long length = Math.ceilDiv(count, shares);
     long[] ends = new long[2 * boxes.rank()];
     Strand strand = launcher.helper(device.open(), number, cutoff);
@@ -97,15 +111,20 @@ final class Job {
       for (int turn = 0; turn < shares; turn++) {
         int share = (firstShare + turn) % shares;
         long end = Math.min(count, (share + 1) * length);
-        long next;
-        while ((next = share * length + taken.getAndIncrement(APART * share)) < end
-            && !cutoff.excludes(next)) {
+        // Looking first leaves the counter of a finished share in every core's cache.
+        while (share * length + taken.get(APART * share) < end) {
+          long next = share * length + taken.getAndIncrement(APART * share);
+          if (next >= end || cutoff.excludes(next)) {
+            break;
+          }
           runBox(strand, next, ends);
+          ran++;
         }
       }
     } finally {
       strand.close();
     }
+    return ran;
   }
 
   private void runBox(Strand strand, long number, long[] ends) {

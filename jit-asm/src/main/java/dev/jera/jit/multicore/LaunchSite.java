@@ -8,8 +8,10 @@ import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.execute.Strand;
+import dev.jera.loops.Nests;
 import dev.jera.runtime.Settings;
 import java.util.Arrays;
+import java.util.OptionalDouble;
 
 /**
  * Launches one kernel: on the caller if it is small, and otherwise in boxes on all threads. The
@@ -26,7 +28,7 @@ final class LaunchSite implements Routine {
   private static final double FASTEST_NANOS_PER_WORK = 0.01;
 
   private static final double BOX_NANOS = 40_000;
-  private static final int FEWEST_BOXES_PER_THREAD = 2;
+  private static final double MOST_GROWTH = 16;
   private static final int MOST_BOXES_PER_THREAD = 256;
 
   private final Code.Kernel kernel;
@@ -36,9 +38,11 @@ final class LaunchSite implements Routine {
   private final int parameters;
   private final int rank;
   private final boolean ordered;
+  private final boolean chunked;
+  private final long trivialWork;
 
   /** On one thread. Threads race to write it, and any of their values will do. */
-  private float nanosPerWork = 0.5f;
+  private float nanosPerWork;
 
   LaunchSite(KernelSource source, Device device, Settings settings) {
     this.kernel = source.launch().kernel();
@@ -46,6 +50,11 @@ final class LaunchSite implements Routine {
     this.device = device;
     this.settings = settings;
     this.parameters = source.parameters().size();
+    this.chunked = isChunked(source.launch());
+    // A guess at a loop's length can be wrong by any factor, so only the clock is trusted.
+    boolean guessed = !chunked && Nests.hasUnforeseenLength(source.launch());
+    this.trivialWork = guessed ? 0 : TRIVIAL_WORK;
+    this.nanosPerWork = guessed ? 64 : 0.5f;
     this.rank = source.launch().ranges().size();
     this.ordered = Usage.contains(source.launch().body(), Code.Synchronise.PAUSE::equals);
   }
@@ -67,37 +76,47 @@ final class LaunchSite implements Routine {
     long[] arguments = Arrays.copyOf(words, parameters);
     BoxCode code = versions.select(arguments, work);
     if (strand.isHelper()
-        || ((work < TRIVIAL_WORK || !divisible) && settings.profiler().isEmpty())) {
+        || ((work < trivialWork || !divisible) && settings.profiler().isEmpty())) {
       strand.run(code, arguments, whole);
       return;
     }
-    double expected = Math.max(nanosPerWork, FASTEST_NANOS_PER_WORK) * (double) work;
+    double rate = Math.max(nanosPerWork, FASTEST_NANOS_PER_WORK);
+    double expected = rate * (double) work;
     long start = System.nanoTime();
-    int threads = 1;
+    double alone;
     if (expected < WORTH_SHARING_NANOS || !divisible) {
       strand.run(code, arguments, whole);
+      alone = (double) (System.nanoTime() - start);
     } else {
       long[] sizes = Arrays.copyOfRange(words, parameters, parameters + rank);
-      Boxes boxes = cut(sizes, code, expected);
-      threads = (int) Math.min(settings.threads(), boxes.count());
-      new Job(strand, device, code, arguments, boxes, threads, ordered).run(Workers.SHARED);
+      alone = share(strand, code, arguments, sizes, expected).orElse(expected);
     }
-    long nanos = System.nanoTime() - start;
-    learn(nanos, threads, work);
-    settings.profiler().ifPresent(profiler -> profiler.ran(kernel.name(), kernel.span(), nanos));
+    // One launch that was held up, by a compiler or another process, should not count for much.
+    double measured = Math.min(alone / (double) work, MOST_GROWTH * rate);
+    nanosPerWork = (float) ((rate + measured) / 2);
+    settings
+        .profiler()
+        .ifPresent(
+            profiler -> profiler.ran(kernel.name(), kernel.span(), System.nanoTime() - start));
   }
 
-  private Boxes cut(long[] sizes, BoxCode code, double expected) {
-    long threads = settings.threads();
-    long needed = threads == 1 ? 1 : threads * FEWEST_BOXES_PER_THREAD;
-    long wanted =
-        Math.clamp((long) (expected / BOX_NANOS), needed, threads * MOST_BOXES_PER_THREAD);
-    return Boxes.cut(sizes, code, wanted, needed);
+  private OptionalDouble share(
+      Strand strand, BoxCode code, long[] arguments, long[] sizes, double expected) {
+    int threads = Math.clamp((long) (2 * expected / WORTH_SHARING_NANOS), 1, settings.threads());
+    long wanted = Math.min((long) (expected / BOX_NANOS), (long) threads * MOST_BOXES_PER_THREAD);
+    Boxes boxes = Boxes.cut(sizes, range -> chunked ? 1 : code.grain(range, rank), wanted, threads);
+    int busy = (int) Math.min(threads, boxes.count());
+    return new Job(strand, device, code, arguments, boxes, busy, ordered).run(Workers.SHARED);
   }
 
-  /** The cost of sharing is taken off, or a kernel that was shared once would stay so. */
-  private void learn(long nanos, int threads, long work) {
-    double alone = Math.max((double) nanos, threads * (nanos - WORTH_SHARING_NANOS / 4));
-    nanosPerWork = (float) (0.5 * nanosPerWork + 0.5 * alone / (double) work);
+  /** Whether each point of a kernel with one range is a run of elements, which needs no others. */
+  private static boolean isChunked(Code.Launch launch) {
+    return launch.ranges().size() == 1
+        && launch.body().stream()
+            .anyMatch(
+                code ->
+                    code instanceof Code.For loop
+                        && !loop.independent()
+                        && loop.from().equals(launch.ranges().getFirst().start()));
   }
 }
