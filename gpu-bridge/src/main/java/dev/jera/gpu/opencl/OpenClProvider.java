@@ -66,7 +66,7 @@ public final class OpenClProvider extends GridProvider {
       throw new Failure.Unavailable(
           unfit.isEmpty()
               ? "OpenCL finds no device: install your device's OpenCL driver and see that clinfo"
-                    + " lists it, or use the multicore back end"
+                  + " lists it, or use the multicore back end"
               : "the opencl back end needs 64-bit atomics, which "
                   + String.join(" and ", unfit)
                   + " cannot do: use the multicore back end");
