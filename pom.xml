@@ -16,6 +16,7 @@
     <module>examples</module>
     <module>benchmarks</module>
     <module>conformance</module>
+    <module>spark</module>
   </modules>
 
   <properties>
