@@ -17,4 +17,12 @@
       <version>${project.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <testResources>
+      <testResource>
+        <directory>src/test/services</directory>
+      </testResource>
+    </testResources>
+  </build>
 </project>

@@ -1,6 +1,6 @@
 -- A thread block to each row, and arrays that threads make for themselves.
 -- ==
--- entry: normalised running binned rounds solved chosen
+-- entry: normalised running binned rounds solved chosen swapped copied
 -- random input { [5][300]i32 } auto output
 -- random input { [1100][7]i32 } auto output
 
@@ -23,3 +23,14 @@ entry solved [n] (rows: [][n]i32) =
 -- The branch gives either the argument's row or one that the kernel has made.
 entry chosen [n] (rows: [][n]i32) =
   map (\row -> let xs = if row[0] < 0 then row else scan (+) 0 row in xs[i64.i32 row[1] % n] + i32.sum xs) rows
+
+-- Two arrays take turns to be written in place.
+entry swapped [n] (rows: [][n]i32) =
+  let mix (from: *[n]i32, to: *[n]i32) (i: i64) =
+    (scatter to (map (\j -> (j + i) % n) (iota n)) (map (* 3) from), from)
+  in map (\row -> map (+ 1) (loop pair = (copy row, copy row) for i < 3 do mix pair i).0) rows
+
+-- Copies that the program only implies, of views, slices and joined arrays.
+entry copied [m] [n] (rows: [m][n]i32) =
+  let edit row = let xs = copy row with [1:3] = row[3:5] with [0] = 7 in xs ++ reverse row
+  in map (\k -> flatten (transpose (map edit rows[k:k + 2] :> [2][n + n]i32))) (iota (m - 1))

@@ -1,6 +1,6 @@
 -- Reductions, scans and histograms that span many blocks, on values of several widths.
 -- ==
--- entry: kept mixed narrow winners rows
+-- entry: kept mixed narrow winners rows centred
 -- compiled random input { [70004]i32 } auto output
 
 entry kept (xs: []i32) = filter (> 0) xs
@@ -17,3 +17,7 @@ entry winners [n] (xs: [n]i32) =
   in unzip (hist larger (i32.lowest, n) 9000 (map (\x -> i64.i32 x % 9000) xs) (zip xs (iota n)))
 
 entry rows [n] (xs: [n]i32) = tabulate 2 (\row -> scan (+) 0 xs[row * (n / 2):(row + 1) * (n / 2)] :> [n / 2]i32)
+
+-- Only kernels need these totals, so they stay on the device.
+entry centred (xs: []i32) =
+  loop xs for i < 3 do let shift = i32.sum xs * i + i32.maximum xs in map (\x -> x - shift) xs

@@ -14,6 +14,7 @@ import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
 import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -49,7 +50,7 @@ final class Looping {
 
   void lower(List<Variable> results) {
     // All or none: a pointer could otherwise keep hold of a buffer that is about to be reused.
-    boolean buffered = lowering.isInKernel() && moving.stream().allMatch(this::suitsBuffers);
+    boolean buffered = lowering.isInKernel() && !onlyPermutes() && moving.stream().allMatch(this::suitsBuffers);
     for (int i = 0; i < loop.parameters().size(); i++) {
       lowering.bind(loop.parameters().get(i), start(i, buffered));
     }
@@ -69,6 +70,12 @@ final class Looping {
           code.repeatWhile(lowering.term(condition), this::iterate);
     }
     lowering.bind(results, lowering.values(loop.parameters()));
+  }
+
+  /** Whether the arrays only change places, so that pointers to their first blocks will do. */
+  private boolean onlyPermutes() {
+    List<Variable> arrays = Lists.map(moving, loop.parameters()::get);
+    return moving.stream().allMatch(i -> arrays.contains(lowering.origins().of((Variable) next(i))));
   }
 
   private boolean suitsBuffers(int position) {
@@ -106,7 +113,7 @@ final class Looping {
    * A GPU thread has one block for each place that allocates, so a growing array needs two places.
    */
   private boolean alternates() {
-    return lowering.target().isGrid() && lowering.isInKernel() && spares.size() < moving.size();
+    return lowering.target().isGrid() && lowering.isInKernel() && spares.size() < moving.size() && !onlyPermutes();
   }
 
   private View copyAlternately(View array) {

@@ -90,7 +90,7 @@ final class Grid {
   void launch(String kind, Term blocks, Term size, Site site, Consumer<Term> body) {
     Term count = code.let("blocks", blocks);
     var virtual = new Local("block", Primitive.I64);
-    List<Code> work = lowering.at(site, () -> body.accept(virtual));
+    List<Code> work = SharedReuse.run(lowering.at(site, () -> body.accept(virtual)));
     Code.Kernel kernel = lowering.kernel(kind, span);
     new Expansion(this, work, size)
         .launch(

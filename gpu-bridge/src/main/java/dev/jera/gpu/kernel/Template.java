@@ -163,7 +163,7 @@ public final class Template {
     }
     evaluator.given(Term.Query.BLOCK, new Range(0, assumed.blocks().high() - 1));
     evaluator.given(Term.Query.THREAD, new Range(0, assumed.shape().threads() - 1));
-    List<Step> body = DeadSteps.run(Registers.run(evaluator.run(launch.body())));
+    List<Step> body = DeadSteps.run(Registers.run(Recurrences.run(evaluator.run(launch.body()))));
     body = WideAccesses.run(Invariants.run(Barriers.run(body, aliases), aliases), aliases);
     var failures = new Failures(body);
     List<Step> guarded = failures.lower(body, assumed.shape().threads());

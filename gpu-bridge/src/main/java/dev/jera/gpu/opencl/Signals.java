@@ -13,8 +13,8 @@ import java.util.function.Supplier;
  * first compile, and the JVM relies on its handlers for null checks and division by zero.
  */
 final class Signals {
-  /** SIGILL, SIGFPE and SIGSEGV, and SIGINT and SIGTERM for shutdown hooks, on Linux and macOS. */
-  private static final List<Integer> KEPT = List.of(4, 8, 11, 2, 15);
+  /** All the standard signals, on Linux and macOS. */
+  private static final List<Integer> KEPT = Lists.tabulate(31, i -> i + 1);
 
   /** More than any system's {@code struct sigaction}. */
   private static final int ACTION_BYTES = 256;

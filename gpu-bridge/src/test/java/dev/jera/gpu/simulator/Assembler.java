@@ -1,27 +1,42 @@
 package dev.jera.gpu.simulator;
 
-import dev.jera.gpu.cuda.PtxPrinter;
+import java.io.File;
+import java.util.Collections;
 import dev.jera.gpu.kernel.DeviceKernel;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
 import java.nio.file.Path;
+import dev.jera.gpu.cuda.PtxPrinter;
+import java.util.Set;
+import java.util.stream.Stream;
+/** Gathers the PTX of the kernels that the simulator runs, for NVIDIA's assembler to check. */
+public final class Assembler {
+  private static final Set<String> MODULES = Collections.synchronizedSet(new LinkedHashSet<>());
 
-/** Gathers the PTX of the kernels that the simulator runs, if a folder is named for that. */
-final class Assembler {
   private Assembler() {}
 
   static void keep(DeviceKernel kernel) {
-    String ptx = PtxPrinter.print(kernel);
-    String folder = System.getProperty("jera.simulator.ptx");
-    if (folder != null) {
-      try {
-        Files.writeString(
-            Path.of(folder, kernel.name() + "_" + Integer.toHexString(ptx.hashCode()) + ".ptx"),
-            ptx);
-      } catch (IOException failed) {
-        throw new UncheckedIOException(failed);
-      }
+    MODULES.add(PtxPrinter.print(kernel));
+  }
+
+  /** Where {@code ptxas} is, if it is installed. */
+  public static Optional<Path> find() {
+    return Stream.concat(Stream.of(System.getenv("PATH").split(File.pathSeparator, -1)), Stream.of("/usr/local/cuda/bin"))
+        .map(folder -> Path.of(folder, "ptxas"))
+        .filter(Files::isExecutable)
+        .findFirst();
+  }
+
+  /** All the kernels so far as one module, which assembles far sooner than each alone. */
+  public static String module() {
+    var module = new StringBuilder();
+    int number = 0;
+    for (String ptx : List.copyOf(MODULES)) {
+      String entry = module.isEmpty() ? ptx : ptx.substring(ptx.indexOf(".visible"));
+      module.append(entry.replace(".entry jera_", ".entry jera" + number++ + "_"));
     }
+    return module.toString();
   }
 }
