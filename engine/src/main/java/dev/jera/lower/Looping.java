@@ -50,7 +50,8 @@ final class Looping {
 
   void lower(List<Variable> results) {
     // All or none: a pointer could otherwise keep hold of a buffer that is about to be reused.
-    boolean buffered = lowering.isInKernel() && !onlyPermutes() && moving.stream().allMatch(this::suitsBuffers);
+    boolean buffered =
+        lowering.isInKernel() && !onlyPermutes() && moving.stream().allMatch(this::suitsBuffers);
     for (int i = 0; i < loop.parameters().size(); i++) {
       lowering.bind(loop.parameters().get(i), start(i, buffered));
     }
@@ -75,7 +76,8 @@ final class Looping {
   /** Whether the arrays only change places, so that pointers to their first blocks will do. */
   private boolean onlyPermutes() {
     List<Variable> arrays = Lists.map(moving, loop.parameters()::get);
-    return moving.stream().allMatch(i -> arrays.contains(lowering.origins().of((Variable) next(i))));
+    return moving.stream()
+        .allMatch(i -> arrays.contains(lowering.origins().of((Variable) next(i))));
   }
 
   private boolean suitsBuffers(int position) {
@@ -113,7 +115,10 @@ final class Looping {
    * A GPU thread has one block for each place that allocates, so a growing array needs two places.
    */
   private boolean alternates() {
-    return lowering.target().isGrid() && lowering.isInKernel() && spares.size() < moving.size() && !onlyPermutes();
+    return lowering.target().isGrid()
+        && lowering.isInKernel()
+        && spares.size() < moving.size()
+        && !onlyPermutes();
   }
 
   private View copyAlternately(View array) {

@@ -91,18 +91,23 @@ public final class Pipeline {
   private Compiled compile() {
     if (request.isInterpreted()) {
       Runner.Core front = front();
-      return new Compiled(front.program().entryPoints(), new Interpreter(Passes.interpreted(front)), warnings);
+      return new Compiled(
+          front.program().entryPoints(), new Interpreter(Passes.interpreted(front)), warnings);
     }
-    Runner.Core front = request.backend().equals(Request.MULTICORE) ? front() : frontWhileDriverStarts();
+    Runner.Core front =
+        request.backend().equals(Request.MULTICORE) ? front() : frontWhileDriverStarts();
     Provider.Machine machine = Host.open(request);
     ImperativeProgram program = Passes.compiled(front, machine.target());
     Executable executable = Runner.blame("in", request.backend(), () -> machine.compile(program));
     return new Compiled(front.program().entryPoints(), executable, warnings);
   }
 
-  /** A GPU's driver takes as long to start as a cold front end. Its errors recur when it is opened. */
+  /**
+   * A GPU's driver takes as long to start as a cold front end. Its errors recur when it is opened.
+   */
   private Runner.Core frontWhileDriverStarts() {
-    CompletableFuture<?> started = CompletableFuture.supplyAsync(() -> Host.open(request), THREADS).exceptionally(_ -> null);
+    CompletableFuture<?> started =
+        CompletableFuture.supplyAsync(() -> Host.open(request), THREADS).exceptionally(_ -> null);
     try {
       return front();
     } finally {

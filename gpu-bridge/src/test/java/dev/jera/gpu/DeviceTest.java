@@ -1,25 +1,23 @@
 package dev.jera.gpu;
 
-import java.util.Arrays;
-import java.util.function.IntFunction;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.abort;
+
 import dev.jera.pipeline.Compiled;
 import dev.jera.pipeline.Request;
 import dev.jera.runtime.Buffer;
 import dev.jera.runtime.Failure;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.lang.foreign.MemorySegment;
-import java.util.Random;
 import dev.jera.runtime.Settings;
-import java.util.function.Supplier;
+import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import dev.jera.runtime.Value;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.abort;
-
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -45,14 +43,17 @@ class DeviceTest {
         """;
     try (Compiled cpu = compile(source, Request.MULTICORE);
         Compiled gpu = compile(source, backend)) {
-      assertEquals(Programs.show(Programs.call(cpu, "main", Programs.number(5000))), Programs.show(Programs.call(gpu, "main", Programs.number(5000))));
+      assertEquals(
+          Programs.show(Programs.call(cpu, "main", Programs.number(5000))),
+          Programs.show(Programs.call(gpu, "main", Programs.number(5000))));
     }
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"simulator", "opencl", "cuda"})
   void oneThreadsFailureIsItsOwn(String backend) {
-    try (Compiled program = compile("def main (k: i64) = i64.sum (tabulate 50 (\\i -> [1, 2][i % 2 * k]))", backend)) {
+    try (Compiled program =
+        compile("def main (k: i64) = i64.sum (tabulate 50 (\\i -> [1, 2][i % 2 * k]))", backend)) {
       IntFunction<String> outcome =
           k -> {
             try {
@@ -61,9 +62,12 @@ class DeviceTest {
               return failure.getMessage();
             }
           };
-      IntFunction<String> expected = k -> k == 1 ? "75i64" : "index " + k + " is out of bounds for an array of size 2";
+      IntFunction<String> expected =
+          k -> k == 1 ? "75i64" : "index " + k + " is out of bounds for an array of size 2";
       int[] calls = IntStream.range(2, 66).map(k -> k % 2 == 0 ? 1 : k).toArray();
-      assertEquals(Arrays.stream(calls).mapToObj(expected).toList(), Arrays.stream(calls).parallel().mapToObj(outcome).toList());
+      assertEquals(
+          Arrays.stream(calls).mapToObj(expected).toList(),
+          Arrays.stream(calls).parallel().mapToObj(outcome).toList());
     }
   }
 
@@ -71,9 +75,13 @@ class DeviceTest {
   @ValueSource(strings = {"simulator", "opencl", "cuda"})
   void runningOutOfMemoryLeavesTheDeviceUsable(String backend) {
     try (Compiled program = compile("def main (n: i64) = (opaque (iota n))[n - 1]", backend)) {
-      Failure failure = assertThrows(Failure.Exhausted.class, () -> Programs.call(program, "main", Programs.number(1L << 40)));
+      Failure failure =
+          assertThrows(
+              Failure.Exhausted.class,
+              () -> Programs.call(program, "main", Programs.number(1L << 40)));
       assertTrue(failure.getMessage().startsWith("out of memory on "), failure.getMessage());
-      assertEquals(List.of(Programs.number(9)), Programs.call(program, "main", Programs.number(10)));
+      assertEquals(
+          List.of(Programs.number(9)), Programs.call(program, "main", Programs.number(10)));
     }
   }
 
@@ -92,7 +100,8 @@ class DeviceTest {
       buffer.read(1, MemorySegment.ofArray(read));
       assertArrayEquals(bytes, read);
     }
-    assertThrows(IllegalStateException.class, () -> buffer.read(0, MemorySegment.ofArray(new byte[1])));
+    assertThrows(
+        IllegalStateException.class, () -> buffer.read(0, MemorySegment.ofArray(new byte[1])));
   }
 
   @Test
@@ -106,7 +115,9 @@ class DeviceTest {
         """;
     long n = 2_400_000_000L;
     try (Compiled program = compile(source, "cuda")) {
-      assertEquals(List.of(Programs.number(2 * n), Programs.number(n)), Programs.call(program, "main", Programs.number(n)));
+      assertEquals(
+          List.of(Programs.number(2 * n), Programs.number(n)),
+          Programs.call(program, "main", Programs.number(n)));
     } catch (Failure.Exhausted small) {
       abort(small.getMessage());
     }

@@ -5,15 +5,16 @@ import dev.jera.pipeline.Loader;
 import dev.jera.pipeline.Pipeline;
 import dev.jera.pipeline.Request;
 import dev.jera.runtime.Buffer;
-import dev.jera.scalar.Constant;
-import java.util.HexFormat;
-import java.util.List;
-import dev.jera.util.Lists;
-import java.lang.foreign.MemorySegment;
-import java.util.Optional;
-import dev.jera.scalar.Primitive;
 import dev.jera.runtime.Settings;
 import dev.jera.runtime.Value;
+import dev.jera.scalar.Constant;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.lang.foreign.MemorySegment;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Optional;
+
 /** Compiles and calls programs for the tests, without the command line's help. */
 final class Programs {
   private Programs() {}

@@ -1,16 +1,17 @@
 package dev.jera.lower.grid;
 
-import java.util.Set;
-import java.util.ArrayList;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Optional;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.PointerGroups;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Usage;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
 /** Gives a shared array the memory of a like one that its block finished with before a barrier. */
 final class SharedReuse {
   private SharedReuse() {}
@@ -31,7 +32,7 @@ final class SharedReuse {
       }
     }
     Set<Slot> own = Usage.of(body).written();
-var owners = new ArrayList<Code.Allocate>();
+    var owners = new ArrayList<Code.Allocate>();
     var replacements = new HashMap<Pointer, Pointer>();
     int barrier = -1;
     for (int i = 0; i < body.size(); i++) {
@@ -42,7 +43,10 @@ var owners = new ArrayList<Code.Allocate>();
         int passed = barrier;
         Optional<Pointer> free =
             owners.stream()
-                .filter(owner -> isLike(owner, wanted) && lastUse.getOrDefault(owner.target(), Integer.MAX_VALUE) < passed)
+                .filter(
+                    owner ->
+                        isLike(owner, wanted)
+                            && lastUse.getOrDefault(owner.target(), Integer.MAX_VALUE) < passed)
                 .map(Code.Allocate::target)
                 .findFirst();
         if (free.isPresent()) {

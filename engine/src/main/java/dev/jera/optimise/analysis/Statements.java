@@ -84,9 +84,18 @@ public final class Statements {
 
   /** The statements that the values depend on, with the checks that may guard them. */
   public static Body slice(List<Statement> statements, List<Atom> values) {
+    return slice(statements, values, false);
+  }
+
+  /** The same with every check, for a copy of the statements that may come to replace them. */
+  public static Body checkedSlice(List<Statement> statements, List<Atom> values) {
+    return slice(statements, values, true);
+  }
+
+  private static Body slice(List<Statement> statements, List<Atom> values, boolean allChecks) {
     Set<Variable> needed = FreeVariables.in(walker -> walker.atoms(values));
     var kept = new ArrayList<Statement>();
-    boolean guarded = false;
+    boolean guarded = allChecks;
     for (Statement statement : statements.reversed()) {
       if (statement.expression() instanceof Check
           ? guarded

@@ -245,7 +245,7 @@ final class IndexRules {
         || !(parallel.sinks().get(position) instanceof Sink.Collect collect)) {
       return Optional.empty();
     }
-    Body row = Statements.slice(parallel.statements(), List.of(collect.value()));
+    Body row = Statements.checkedSlice(parallel.statements(), List.of(collect.value()));
     return isCheap(row.statements())
             && simplifier.overwrites.areStable(FreeVariables.in(walker -> walker.body(row)))
         ? Optional.of(new Lambda(List.of(parallel.axes().getFirst().index()), row))

@@ -1,6 +1,5 @@
 package dev.jera.gpu.device;
 
-import dev.jera.pipeline.Compiled;
 import dev.jera.gpu.kernel.Range;
 import dev.jera.gpu.kernel.Template;
 import dev.jera.imp.Local;

@@ -1,30 +1,16 @@
 package dev.jera.gpu.kernel;
 
+import dev.jera.gpu.kernel.Step.Assign;
+import dev.jera.gpu.kernel.Step.Repeat;
+import dev.jera.imp.Local;
+import dev.jera.imp.Term;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import dev.jera.util.Lists;
-import dev.jera.imp.Local;
 import java.util.Objects;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
-import dev.jera.imp.Term;
-import dev.jera.gpu.kernel.Step.Address;
-import dev.jera.gpu.kernel.Step.Assign;
-import dev.jera.gpu.kernel.Step.Atomic;
-import dev.jera.gpu.kernel.Step.Carve;
-import dev.jera.gpu.kernel.Step.Fail;
-import dev.jera.gpu.kernel.Step.If;
-import dev.jera.gpu.kernel.Step.Leave;
-import dev.jera.gpu.kernel.Step.Load;
-import dev.jera.gpu.kernel.Step.Point;
-import dev.jera.gpu.kernel.Step.Region;
-import dev.jera.gpu.kernel.Step.Repeat;
-import dev.jera.gpu.kernel.Step.Reserve;
-import dev.jera.gpu.kernel.Step.Shuffle;
-import dev.jera.gpu.kernel.Step.Store;
-import dev.jera.gpu.kernel.Step.Vote;
-import dev.jera.gpu.kernel.Step.Wait;
 
 /**
  * Carries a float from one iteration to the next rather than compute it in both. That happens where
@@ -42,7 +28,9 @@ final class Recurrences {
     return steps;
   }
 
-  /** It runs on the evaluator's own output, where a loop ends by assigning its cells from copies. */
+  /**
+   * It runs on the evaluator's own output, where a loop ends by assigning its cells from copies.
+   */
   private static Repeat carry(Repeat loop, List<Step> before) {
     var copies = new HashMap<Term, Term>();
     var next = new HashMap<Term, Term>();
@@ -61,10 +49,19 @@ final class Recurrences {
     var body = new ArrayList<Step>();
     var handovers = new ArrayList<Step>();
     for (Step step : loop.body()) {
-      if (step instanceof Assign(Local target, Term.Apply(Operator operator, Primitive type, List<Term> operands))
+      if (step
+              instanceof
+              Assign(
+                  Local target,
+                  Term.Apply(Operator operator, Primitive type, List<Term> operands))
           && type.isFloat()
           && next.keySet().containsAll(operands)
-          && computed.get(new Term.Apply(operator, type, Lists.map(operands, (Term cell) -> next.getOrDefault(cell, cell)))) instanceof Local again) {
+          && computed.get(
+                  new Term.Apply(
+                      operator,
+                      type,
+                      Lists.map(operands, (Term cell) -> next.getOrDefault(cell, cell))))
+              instanceof Local again) {
         var carried = new Local("carried", type);
         before.add(new Assign(carried, new Term.Apply(operator, type, operands)));
         body.add(new Assign(target, carried));

@@ -1,17 +1,29 @@
 package dev.jera.gpu.device;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
 import dev.jera.gpu.cuda.CudaProvider;
 import dev.jera.runtime.Failure;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertThrows;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+
 class GridProviderTest {
-  private static final List<Candidate> DEVICES = List.of(device("Portable CPU", false), device("NVIDIA H100", true), device("NVIDIA A100", true));
+  private static final List<Candidate> DEVICES =
+      List.of(
+          device("Portable CPU", false), device("NVIDIA H100", true), device("NVIDIA A100", true));
 
   private static Candidate device(String name, boolean isGpu) {
-    return new Candidate(name, isGpu, true, 0, CudaProvider.target(1), () -> { throw new AssertionError("choosing starts nothing"); });
+    return new Candidate(
+        name,
+        isGpu,
+        true,
+        0,
+        CudaProvider.target(1),
+        () -> {
+          throw new AssertionError("choosing starts nothing");
+        });
   }
 
   @Test
@@ -29,7 +41,8 @@ class GridProviderTest {
 
   @Test
   void aMissingDeviceListsTheOthers() {
-    Failure failure = assertThrows(Failure.Unavailable.class, () -> GridProvider.choose(DEVICES, "10"));
+    Failure failure =
+        assertThrows(Failure.Unavailable.class, () -> GridProvider.choose(DEVICES, "10"));
     assertTrue(failure.getMessage().endsWith("0 Portable CPU, 1 NVIDIA H100, 2 NVIDIA A100"));
   }
 }

@@ -1,16 +1,17 @@
 package dev.jera.gpu.simulator;
 
-import java.io.File;
-import java.util.Collections;
+import dev.jera.gpu.cuda.PtxPrinter;
 import dev.jera.gpu.kernel.DeviceKernel;
+import java.io.File;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.nio.file.Path;
-import dev.jera.gpu.cuda.PtxPrinter;
 import java.util.Set;
 import java.util.stream.Stream;
+
 /** Gathers the PTX of the kernels that the simulator runs, for NVIDIA's assembler to check. */
 public final class Assembler {
   private static final Set<String> MODULES = Collections.synchronizedSet(new LinkedHashSet<>());
@@ -23,7 +24,9 @@ public final class Assembler {
 
   /** Where {@code ptxas} is, if it is installed. */
   public static Optional<Path> find() {
-    return Stream.concat(Stream.of(System.getenv("PATH").split(File.pathSeparator, -1)), Stream.of("/usr/local/cuda/bin"))
+    return Stream.concat(
+            Stream.of(System.getenv("PATH").split(File.pathSeparator, -1)),
+            Stream.of("/usr/local/cuda/bin"))
         .map(folder -> Path.of(folder, "ptxas"))
         .filter(Files::isExecutable)
         .findFirst();
