@@ -20,7 +20,7 @@ public final class Census {
    */
   private static final int TINY = 10;
 
-  private static final int SMALL = 110;
+  private static final int SMALL = 200;
 
   private final Map<Primitive, Double> work = new EnumMap<>(Primitive.class);
   private final Map<Primitive, Integer> size = new EnumMap<>(Primitive.class);
