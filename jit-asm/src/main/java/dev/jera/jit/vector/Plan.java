@@ -3,6 +3,7 @@ package dev.jera.jit.vector;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
 import dev.jera.imp.Usage;
@@ -86,9 +87,13 @@ final class Plan {
     return rewrite((loop, mirror) -> mirror.run(loop.from(), loop.to()));
   }
 
-  List<Code> vector(int vectorBytes, Function<LaneCode, List<Code>> widen) {
+  List<Code> vector(
+      int vectorBytes,
+      Function<LaneCode, List<Code>> widen,
+      BiFunction<List<Code>, List<Local>, Code> outline) {
     return rewrite(
-        (loop, mirror) -> new Strips(loop, shapes, trips, vectorBytes).driver(widen, mirror));
+        (loop, mirror) ->
+            new Strips(loop, shapes, trips, vectorBytes).driver(widen, outline, mirror));
   }
 
   /** A line for each loop that could have gone in lanes and is not inside one that does. */

@@ -116,7 +116,8 @@ final class TieredKernel implements BoxCode {
                 trial = new Trial();
                 return;
               }
-              interval *= BACKOFF;
+              // A race against code that is much slower is dear, so it waits longer.
+              interval = (long) ((double) interval * BACKOFF / Math.clamp(gain, 0.01, 1));
               nextTrial = heat + interval;
               trial = null;
               busy.set(false);

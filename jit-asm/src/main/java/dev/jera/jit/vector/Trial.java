@@ -12,6 +12,7 @@ final class Trial {
 
   private static final int MOST = 32;
   private static final double CLEAR = 2;
+  private static final double HOPELESS = 0.02;
 
   /** The gain below which the vector version loses. Its driver may still be warming up. */
   private static final double LEAST_GAIN = 0.9;
@@ -40,11 +41,12 @@ final class Trial {
     logarithms[side] += Math.log(nanosPerPoint);
     counts[side]++;
     int pairs = Math.min(counts[0], counts[1]);
-    if (over || pairs < FEWEST) {
+    if (over || pairs == 0) {
       return Optional.empty();
     }
     double gain = Math.exp(logarithms[0] / counts[0] - logarithms[1] / counts[1]);
-    over = pairs >= MOST || gain > CLEAR || gain < 1 / (CLEAR * CLEAR);
+    boolean clear = gain > CLEAR || gain < 1 / (CLEAR * CLEAR);
+    over = pairs >= MOST || (clear && pairs >= FEWEST) || gain < HOPELESS;
     return over ? Optional.of(gain) : Optional.empty();
   }
 

@@ -39,7 +39,8 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> gr
             code -> {
               loops.add(code);
               return widen.apply(code);
-            });
+            },
+            (body, updated) -> library.outline(Vectoriser.fused(body, fuses), updated));
     for (Transposer transposer : Transposer.calledBy(Lists.flatMap(loops, LaneCode::body))) {
       library.add(transposer.procedure(widen));
     }
@@ -48,7 +49,7 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> gr
     int lanes = loops.stream().mapToInt(LaneCode::lanes).max().orElse(1);
     return new VectorKernel(
         source.scalar(
-            Lists.concat(library.frame().allocation(), new Folds(fuses).block(driver)),
+            Lists.concat(library.frame().allocation(), Vectoriser.fused(driver, fuses)),
             Foreign.NONE),
         linkage.methods(),
         Lists.map(kernel.launch().ranges(), range -> plan.isAlong(range) ? lanes : 1));

@@ -47,8 +47,16 @@ public final class Vectoriser {
         : scalar;
   }
 
+  /** Scalar code whose sums of products round as they do in lanes. */
+  static List<Code> fused(List<Code> body, boolean fuses) {
+    return Usage.contains(
+            body, code -> code instanceof Code.Combine combine && Carry.isInexact(combine.fold()))
+        ? new Folds(fuses).block(body)
+        : body;
+  }
+
   private static BoxCode scalar(KernelSource kernel, List<Code> body, boolean fuses) {
-    return kernel.scalar(new Folds(fuses).block(body), Foreign.NONE);
+    return kernel.scalar(fused(body, fuses), Foreign.NONE);
   }
 
   /** What becomes of each of a kernel's independent loops, and why. */

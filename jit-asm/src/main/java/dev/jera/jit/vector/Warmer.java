@@ -51,6 +51,9 @@ final class Warmer {
 
   /** Waits until C2 has compiled all the methods, or says that it will not. */
   static boolean compile(List<VectorMethod> methods) {
+    if (!methods.stream().allMatch(VectorMethod::fits)) {
+      return false;
+    }
     List<VectorMethod> cold = new ArrayList<>(methods);
     long lastProgress = System.nanoTime();
     while (!cold.isEmpty()

@@ -32,6 +32,7 @@ import dev.jera.jit.vector.machine.Instruction.Store;
 import dev.jera.jit.vector.machine.Instruction.Summarise;
 import dev.jera.jit.vector.machine.Instruction.Unreachable;
 import dev.jera.jit.vector.machine.Leaf;
+import dev.jera.jit.vector.machine.Opcode;
 import dev.jera.jit.vector.machine.Register;
 import dev.jera.jit.vector.machine.Shape;
 import dev.jera.scalar.Constant;
@@ -53,7 +54,9 @@ final class LeafEmitter {
   /** No block starts within this many elements of address zero. */
   private static final long NEAR = 1 << 10;
 
-  private static final int TURNS_BETWEEN_POLLS = 1 << 16;
+  private static final int TURNS_BETWEEN_POLLS = 1 << 12;
+  private static final int POLLS_FOR_EACH_CALL = 64;
+  private static final int DOUBTS = 3;
 
   private static final long[] ZEROS = new long[32];
 
@@ -67,6 +70,7 @@ final class LeafEmitter {
   /** A step that C2 cannot see through, or it would copy an outer loop to count it in ints. */
   private final Variable one;
 
+  private final Variable polls;
   private int zeros;
 
   private LeafEmitter(Linkage linkage, Leaf leaf, Primer primer) {
@@ -74,6 +78,7 @@ final class LeafEmitter {
     this.method = linkage.assembly().method(leaf.name(), LeafCode.class);
     this.calls = new VectorCalls(method);
     this.primer = primer;
+    this.polls = method.let(Expression.of(0));
     this.one = method.let(opaqueZero().plus(Expression.of(1L)));
     this.footprint = new Footprint(leaf.body());
   }
@@ -102,7 +107,7 @@ final class LeafEmitter {
 
   private void instruction(Instruction instruction) {
     switch (instruction) {
-      case Definition definition -> method.set(variable(definition.target()), value(definition));
+      case Definition definition -> define(definition);
       case Store store -> {
         primer.store(store.value().shape());
         Expression address = address(store.pointer(), store.index(), store.bytes());
@@ -127,9 +132,16 @@ final class LeafEmitter {
           method.set(
               variable(advance.target()),
               address(advance.source(), advance.index(), 0).and(Expression.of(ADDRESS_BITS >> 2)));
-      case Poll _ -> method.run(Expression.call(Hints.class, "poll", strand()));
+      case Poll _ -> poll();
       case Unreachable _ -> method.raise(Expression.call(VectorMethod.class, "unreachable"));
     }
+  }
+
+  private void define(Definition definition) {
+    Register target = definition.target();
+    Expression value = value(definition);
+    boolean copies = definition instanceof Compute compute && compute.opcode() == Opcode.MOVE;
+    method.set(variable(target), copies ? value : calls.exactly(target.shape(), value));
   }
 
   private Expression value(Definition definition) {
@@ -213,14 +225,32 @@ final class LeafEmitter {
     return method.constant(long[].class, ZEROS).element(Expression.of(zeros++ % ZEROS.length));
   }
 
-  private static Expression usually(Expression condition) {
-    return Expression.call(Hints.class, "usually", condition).equalTo(Expression.of(Hints.YES));
+  /**
+   * The same condition, with tests that change nothing but C2's guess that it fails: each makes
+   * that ten times less likely. A loop's registers stay on the stack if a call in it seems at all
+   * likely.
+   */
+  private Expression usually(Expression condition) {
+    Expression likelier = condition;
+    for (int test = 0; test < DOUBTS; test++) {
+      likelier = likelier.orElse(opaqueZero().equalTo(Expression.of(0L)).not());
+    }
+    return likelier;
+  }
+
+  private void poll() {
+    method.set(polls, polls.plus(Expression.of(1)));
+    Expression due = polls.and(Expression.of(POLLS_FOR_EACH_CALL - 1)).equalTo(Expression.of(0));
+    method.when(usually(due.not()).not(), () -> method.run(strand().invoke("poll")));
   }
 
   private Expression term(Term term) {
     return switch (term) {
       case Local local -> variable(local);
       case Term.Literal literal -> Scalars.literal(literal.value());
+      case Term.Apply(Operator operator, Primitive _, List<Term> operands)
+          when operator == Operator.SELECT ->
+          term(operands.getFirst()).select(term(operands.get(1)), term(operands.getLast()));
       case Term.Apply(Operator operator, Primitive result, List<Term> operands) ->
           Operations.apply(
               operator,

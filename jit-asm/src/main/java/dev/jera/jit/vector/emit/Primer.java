@@ -95,7 +95,6 @@ final class Primer {
         type -> scalars.run(Scalars.store(type, address, Scalars.load(type, address))));
     LongConsumer access = scalars.load();
     return () -> {
-      Hints.train();
       for (int round = 0; round < SCALAR_ROUNDS; round++) {
         access.accept(MEMORY.address());
       }

@@ -117,8 +117,8 @@ final class VectorCalls {
   }
 
   /**
-   * Tells C2 the class of a vector. Where paths meet it knows only the public one, and without a
-   * profile it would call virtually and so box.
+   * Tells C2 the class of a vector. Where paths meet, and after a call that it inlines late, it
+   * knows only the public one, and without a profile it would call virtually and so box.
    */
   Expression exactly(Shape shape, Expression vector) {
     return method

@@ -80,6 +80,11 @@ public final class VectorMethod {
     }
   }
 
+  /** Whether the method is small enough for HotSpot to compile at all. */
+  public boolean fits() {
+    return method.fits();
+  }
+
   /** Whether C2's code is in place. One slow moment is no proof against it. */
   public boolean isCompiled() {
     for (int attempt = 0; attempt < PROBES; attempt++) {

@@ -66,8 +66,7 @@ final class Cursors extends CodeRewriter {
       return List.of(loop);
     }
     Instruction index = new Scalar(new Code.Assign(loop.index(), Terms.add(from, pass.turn)));
-    Term turns =
-        Terms.select(Terms.less(from, loop.to()), Terms.subtract(loop.to(), from), Terms.ZERO);
+    Term turns = Terms.subtract(Terms.max(from, loop.to()), from);
     return Lists.concat(
         pass.before,
         List.of(new For(pass.turn, Terms.ZERO, turns, Lists.concat(List.of(index), body), pause)));

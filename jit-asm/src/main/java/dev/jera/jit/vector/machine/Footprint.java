@@ -60,7 +60,7 @@ public final class Footprint {
 
         @Override
         public void term(Term term) {
-          weight += term instanceof Term.Load ? VECTOR_CALL : term instanceof Term.Apply ? 1 : 0;
+          weight += term instanceof Term.Load ? VECTOR_CALL : term instanceof Term.Apply ? 2 : 0;
           super.term(term);
         }
       };
@@ -134,6 +134,7 @@ public final class Footprint {
         weight += scalar.code() instanceof Code.Call call ? 2 + call.arguments().size() : 0;
       }
       case If branch -> {
+        weight += branch.rarelyFails() ? VECTOR_CALL : 0;
         scalars.term(branch.condition());
         perhaps(() -> branch.then().forEach(this::visit));
         perhaps(() -> branch.otherwise().forEach(this::visit));

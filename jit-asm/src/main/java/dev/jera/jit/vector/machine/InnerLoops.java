@@ -24,7 +24,7 @@ import java.util.Map;
  * a loop that pauses has no safepoint.
  */
 final class InnerLoops {
-  private static final long FEW_TURNS = 1 << 16;
+  private static final long FEW_TURNS = 64;
   private static final int DEEPEST = 4;
 
   private final Spills spills;
@@ -66,7 +66,13 @@ final class InnerLoops {
       List<Instruction> pause = isShort(loop) ? List.of() : pause(loop.body());
       return walking.size() > 1
           ? walking
-          : List.of(new For(loop.index(), loop.from(), loop.to(), body(loop.body()), pause));
+          : List.of(
+              new For(
+                  loop.index(),
+                  loop.from(),
+                  loop.to(),
+                  isShort(loop) ? block(loop.body()) : body(loop.body()),
+                  pause));
     } else if (instruction instanceof Instruction.Scalar(Code.Assign(Local target, Term value))
         && isFixed(target)
         && isSum(value, 0)) {

@@ -1,9 +1,11 @@
 package dev.jera.jit.vector.machine;
 
 import dev.jera.imp.Code;
+import dev.jera.imp.Local;
 import dev.jera.imp.Procedure;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Usage;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -30,13 +32,17 @@ public final class Library {
     return procedures;
   }
 
-  /** Makes scalar code a procedure of what it reads, and gives the call. */
-  public Code.Call outline(List<Code> body) {
-    List<Slot> parameters = Usage.of(body).free();
+  /**
+   * Makes scalar code a procedure of what it reads, and of the locals that it updates, and gives
+   * the call.
+   */
+  public Code.Call outline(List<Code> body, List<Local> updated) {
+    List<Slot> results = List.copyOf(updated);
+    List<Slot> parameters = Lists.concat(Usage.of(body).free(), results);
     var procedure =
-        new Procedure(kernel + " scalar " + procedures.size(), parameters, List.of(), body);
+        new Procedure(kernel + " scalar " + procedures.size(), parameters, results, body);
     procedures.add(procedure);
-    return new Code.Call(procedure.name(), parameters, List.of());
+    return new Code.Call(procedure.name(), parameters, results);
   }
 
   public void add(Procedure procedure) {

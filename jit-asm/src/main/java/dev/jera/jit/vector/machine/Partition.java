@@ -30,7 +30,7 @@ import java.util.function.Consumer;
  */
 public final class Partition {
   /** Code up to this weight stays whole, and larger code is cut into leaves of the next. */
-  private static final int WHOLE = 240;
+  private static final int WHOLE = 200;
 
   private static final int LEAF = 150;
 

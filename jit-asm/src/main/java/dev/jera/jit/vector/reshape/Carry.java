@@ -39,7 +39,7 @@ public enum Carry {
     return of(fold) == TREE && isInexact(fold);
   }
 
-  private static boolean isInexact(Fold fold) {
+  public static boolean isInexact(Fold fold) {
     return fold.accumulators().stream().anyMatch(local -> local.type().isFloat());
   }
 }

@@ -36,6 +36,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -45,6 +46,9 @@ import java.util.function.Function;
 public final class Strips {
   /** The most elements of one iteration's scratch block. */
   private static final long LARGEST_SCRATCH = 1 << 18;
+
+  /** C2 would take about ten seconds over more. */
+  private static final int MOST_STATEMENTS = 4000;
 
   /** The cost of transposing one element. */
   private static final double COPY = 1.2;
@@ -94,6 +98,10 @@ public final class Strips {
 
   /** Why a loop cannot go in lanes, as far as can be told without trying. */
   public static Optional<String> obstacle(Code.For loop, Map<Pointer, List<Term>> shapes) {
+    int[] statements = {0};
+    if (Usage.contains(loop.body(), _ -> ++statements[0] > MOST_STATEMENTS)) {
+      return Optional.of("it is too long to compile");
+    }
     if (!shapes.keySet().containsAll(loop.scratch())) {
       return Optional.of("an iteration's own array has no known size");
     }
@@ -123,20 +131,27 @@ public final class Strips {
 
   /**
    * What stands for the loop: the widened lane code where it applies, and scalar code for the rest.
+   * That is outlined, with the locals that it updates, so that the driver is quick to compile.
    */
-  public List<Code> driver(Function<LaneCode, List<Code>> widen, Mirror scalar) {
+  public List<Code> driver(
+      Function<LaneCode, List<Code>> widen,
+      BiFunction<List<Code>, List<Local>, Code> outline,
+      Mirror scalar) {
     return out.block(
         () -> {
+          List<Local> accumulators = Lists.flatMap(Carry.folds(loop), Fold::accumulators);
           out.emit(entry.prelude);
           Local done = out.local("done", from);
           out.when(
               entry.conditions.stream().reduce(Terms.TRUE, Terms::and),
               () -> {
                 withBlocks(widen.apply(code));
-                out.assign(Lists.flatMap(Carry.folds(loop), Fold::accumulators), code.results());
+                out.assign(accumulators, code.results());
                 out.assign(done, overlapping ? to : add(from, multiply(count(), literal(lanes))));
               });
-          out.when(Terms.less(done, to), () -> out.emit(scalar.run(done, to)));
+          out.when(
+              Terms.less(done, to),
+              () -> out.emit(outline.apply(scalar.run(done, to), accumulators)));
         });
   }
 

@@ -68,7 +68,7 @@ final class LaneByLane {
             code.store(place.pointer(), add(literal(place.index()), lane), output);
           }
         };
-    state.registers.scalar(library.outline(code.block(() -> eachLane(code, turn))));
+    state.registers.scalar(library.outline(code.block(() -> eachLane(code, turn)), List.of()));
     for (Local output : outputs) {
       Frame.Place place = places.computeIfAbsent(output, this::reserve);
       state.set(output, memory.load(place.pointer(), literal(place.index())));
