@@ -25,6 +25,9 @@ public final class ScalarEmitter {
   /** So few that even a nest of such loops ends soon. */
   private static final long TURNS_WITHOUT_POLL = 32;
 
+  /** After fewer, polling is left to the loop around. */
+  private static final int TURNS_WORTH_A_POLL = 1 << 10;
+
   private final Split split;
   private final MethodBuilder<?> method;
   private final Homes homes;
@@ -239,12 +242,13 @@ public final class ScalarEmitter {
             Variable turns = method.let(stripLength(end.minus(next)));
             strip(loop, next, turns);
             method.set(next, next.plus(turns.cast(long.class)));
+            method.when(Expression.of(TURNS_WORTH_A_POLL).lessThan(turns), this::poll);
           } else {
             write(loop.index(), next);
             block(loop.body());
             method.set(next, next.plus(Expression.of(1L)));
+            poll();
           }
-          poll();
         });
   }
 
