@@ -79,7 +79,7 @@ class VectorKernelTest {
       long second = program.call("main", size);
       long allocated = threads.getCurrentThreadAllocatedBytes() - before;
       assertEquals(first, second);
-      assertTrue(allocated < size / 8, allocated + " bytes");
+      assertTrue(allocated < size / 32, allocated + " bytes");
     }
   }
 

@@ -101,11 +101,8 @@ final class Registers {
     }
   }
 
-  /** One of two values. The second is asked for in the shape of the first. */
-  Wide choose(Term condition, Supplier<Wide> likely, Function<Shape, Wide> otherwise) {
-    if (condition.equals(Terms.TRUE)) {
-      return likely.get();
-    }
+  /** One of two values of the same shape. */
+  Wide choose(Term condition, Supplier<Wide> likely, Supplier<Wide> otherwise) {
     List<Register> merged = new ArrayList<>();
     var result = new Wide(merged);
     guard(
@@ -115,7 +112,7 @@ final class Registers {
           merged.addAll(fresh(value.shape()).parts());
           move(result, value);
         },
-        () -> move(result, otherwise.apply(result.shape())));
+        () -> move(result, otherwise.get()));
     return result;
   }
 

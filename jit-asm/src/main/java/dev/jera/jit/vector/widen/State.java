@@ -35,13 +35,21 @@ final class State {
     this.operations = new WideOperations(registers, shuffles);
   }
 
-  /** The shape of the masks that are not tied to any vector. */
+  /**
+   * The shape of the masks that are not tied to any vector. C2 boxes a mask for floats where paths
+   * meet, since its operations disagree on its type.
+   */
   Shape maskShape() {
-    return registers.shape(code.element()).mask();
+    return registers.shape(code.element()).integers().mask();
   }
 
   Shape shape(Primitive type) {
     return type == Primitive.BOOL ? maskShape() : registers.shape(type);
+  }
+
+  /** The value, in the shape that it must have where paths meet. */
+  Wide settled(Wide value) {
+    return value.shape().isMask() ? shuffles.fit(value, maskShape()) : value;
   }
 
   /** Nothing if all lanes are running. */
@@ -88,7 +96,7 @@ final class State {
       vectors.put(local, registers.snapshot(value));
       return;
     }
-    Wide fitted = local.type() == Primitive.BOOL ? shuffles.fit(value, maskShape()) : value;
+    Wide fitted = settled(value);
     if (hasVector(local)) {
       registers.move(vector(local), fitted);
     } else {

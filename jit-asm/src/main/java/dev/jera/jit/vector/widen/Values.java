@@ -195,13 +195,12 @@ final class Values {
     if (condition.equals(Terms.FALSE)) {
       return laneByLane.compute(slow);
     }
-    return registers.choose(
-        condition,
-        fast,
-        shape ->
-            shape.isMask()
-                ? state.shuffles.fit(laneByLane.compute(slow), shape)
-                : laneByLane.compute(slow));
+    return condition.equals(Terms.TRUE)
+        ? fast.get()
+        : registers.choose(
+            condition,
+            () -> state.settled(fast.get()),
+            () -> state.settled(laneByLane.compute(slow)));
   }
 
   /** A term for the value as it is now, whatever is assigned later. */

@@ -222,7 +222,7 @@ public final class Widener {
 
   /** Repeats until the condition has failed in every lane. A lane that has stopped stays so. */
   private void diverge(Term condition, Runnable body) {
-    Wide running = registers.home(state.runningAnd(values.mask(condition, state.maskShape())));
+    Wide running = registers.home(state.settled(state.runningAnd(values.of(condition))));
     var again = new Local("again", Primitive.BOOL);
     Runnable turn =
         () -> {
