@@ -111,6 +111,10 @@ final class Versions {
       Optional<Body> parallel = limits.recurses() ? flat : flat.or(() -> Irregular.plan(nest));
       return new Rewriter(out).inline(parallel.orElseGet(() -> at(Level.SEQUENTIAL)));
     }
+    Optional<Body> columns = Columns.plan(nest);
+    if (columns.isPresent()) {
+      return new Rewriter(out).inline(columns.orElseThrow());
+    }
     Parallel spelled = Copies.spellOut(nest);
     Optional<Body> flat = Distribution.distribute(spelled);
     Optional<Body> blocks = limits.suitsBlock() ? Optional.of(at(Level.BLOCKS)) : Optional.empty();

@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
@@ -63,6 +65,24 @@ class SpecialisationTest {
               Arrays.toString(arguments));
         }
       }
+    }
+  }
+
+  @Test
+  void aKernelMayTakeAnyNumberOfScalars() {
+    String terms =
+        IntStream.range(0, 600)
+            .mapToObj(k -> "(i ^ seed * " + (k + 2) + ")")
+            .collect(Collectors.joining(" + "));
+    try (Compiled program =
+        Programs.compile(
+            "def main (seed: i64) = i64.sum (tabulate (seed + 1) (\\i -> " + terms + "))",
+            "simulator",
+            Settings.Vectors.NEVER)) {
+      long expected =
+          LongStream.range(0, 4).flatMap(i -> LongStream.range(2, 602).map(k -> i ^ (3 * k))).sum();
+      assertEquals(
+          List.of(Programs.number(expected)), Programs.call(program, "main", Programs.number(3)));
     }
   }
 

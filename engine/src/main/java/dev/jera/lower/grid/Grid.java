@@ -112,7 +112,7 @@ final class Grid {
                                   barrier();
                                 }
                               }));
-              code.emit(new Code.GridLaunch(kernel, physical, size, loop));
+              code.emit(new Code.GridLaunch(kernel, physical, size, Arguments.fit(this, loop)));
             });
   }
 

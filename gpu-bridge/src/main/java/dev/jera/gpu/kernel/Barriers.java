@@ -40,9 +40,11 @@ record Barriers(Aliases aliases) {
   private boolean touches(Step step) {
     return Steps.contains(
         step,
-        inner ->
-            Steps.address(inner) instanceof Address address
-                && address.pointer().space() != Pointer.Space.PRIVATE
-                && !aliases.isConstant(address.pointer()));
+        inner -> {
+          Address address = Steps.address(inner);
+          return address != null
+              && address.pointer().space() != Pointer.Space.PRIVATE
+              && !aliases.isConstant(address.pointer());
+        });
   }
 }

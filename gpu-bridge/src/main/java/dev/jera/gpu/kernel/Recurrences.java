@@ -10,7 +10,9 @@ import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries a float from one iteration to the next rather than compute it in both. That happens where
@@ -23,20 +25,23 @@ final class Recurrences {
     var steps = new ArrayList<Step>();
     for (Step old : body) {
       Step step = Steps.withBodies(old, Recurrences::run);
-      steps.add(step instanceof Repeat loop ? carry(loop, steps) : step);
+      steps.add(
+          step instanceof Repeat loop && !Steps.contains(loop.body(), Repeat.class::isInstance)
+              ? carry(loop, steps)
+              : step);
     }
     return steps;
   }
 
-  /**
-   * It runs on the evaluator's own output, where a loop ends by assigning its cells from copies.
-   */
+  /** In the evaluator's innermost loops, only the cells are assigned from copies, at the end. */
   private static Repeat carry(Repeat loop, List<Step> before) {
     var copies = new HashMap<Term, Term>();
     var next = new HashMap<Term, Term>();
     var computed = new HashMap<Term, Local>();
     for (Step step : loop.body()) {
-      if (step instanceof Assign(Local target, Term value)) {
+      if (step instanceof Assign assign) {
+        Local target = assign.target();
+        Term value = assign.value();
         if (value instanceof Term.Apply) {
           computed.put(value, target);
         } else if (copies.containsKey(value)) {
@@ -49,21 +54,11 @@ final class Recurrences {
     var body = new ArrayList<Step>();
     var handovers = new ArrayList<Step>();
     for (Step step : loop.body()) {
-      if (step
-              instanceof
-              Assign(
-                  Local target,
-                  Term.Apply(Operator operator, Primitive type, List<Term> operands))
-          && type.isFloat()
-          && next.keySet().containsAll(operands)
-          && computed.get(
-                  new Term.Apply(
-                      operator,
-                      type,
-                      Lists.map(operands, (Term cell) -> next.getOrDefault(cell, cell))))
-              instanceof Local again) {
-        var carried = new Local("carried", type);
-        before.add(new Assign(carried, new Term.Apply(operator, type, operands)));
+      Local again =
+          step instanceof Assign assign ? computed.get(ofNext(assign.value(), next)) : null;
+      if (again != null && step instanceof Assign(Local target, Term value)) {
+        var carried = new Local("carried", target.type());
+        before.add(new Assign(carried, value));
         body.add(new Assign(target, carried));
         handovers.add(new Assign(carried, again));
       } else {
@@ -71,5 +66,15 @@ final class Recurrences {
       }
     }
     return new Repeat(Lists.concat(body, handovers), loop.condition());
+  }
+
+  /** The same operation on the cells' next values, if it is one on cells that gives a float. */
+  private static @Nullable Term ofNext(Term value, Map<Term, Term> next) {
+    return value instanceof Term.Apply(Operator operator, Primitive type, List<Term> operands)
+            && type.isFloat()
+            && next.keySet().containsAll(operands)
+        ? new Term.Apply(
+            operator, type, Lists.map(operands, (Term cell) -> next.getOrDefault(cell, cell)))
+        : null;
   }
 }

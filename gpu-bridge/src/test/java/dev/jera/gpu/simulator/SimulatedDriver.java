@@ -62,8 +62,9 @@ final class SimulatedDriver implements Driver {
     return new Loaded() {
       @Override
       public void launch(long count, long sharedBytes, long[] arguments) {
-        if (sharedBytes > 48 << 10) {
-          throw new IllegalStateException(sharedBytes + " bytes of shared memory");
+        if (sharedBytes > 48 << 10 || arguments.length > 128) {
+          throw new IllegalStateException(
+              sharedBytes + " bytes of shared memory, " + arguments.length + " arguments");
         }
         var running = new ArrayDeque<SimulatedBlock>();
         for (long next = 0; next < count || !running.isEmpty(); ) {

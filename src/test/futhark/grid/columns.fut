@@ -1,0 +1,16 @@
+-- Reductions of rows by operators that work element by element.
+-- ==
+-- entry: sums ordered computed planes
+-- random input { [300][2][9]i32 } auto output
+-- random input { [3][2][0]i32 } auto output
+
+entry sums [k] (xs: [][2][k]i32) = reduce (map2 (+)) (replicate k 0) xs[:, 1]
+
+entry ordered [k] (xs: [][2][k]i32) =
+  let compose (a: i32, b: i32) (c, d) = (a * c, b * c + d)
+  in unzip (reduce (map2 compose) (replicate k (1, 0)) (map (\x -> zip (map (| 1) x[0]) x[1]) xs))
+
+entry computed [k] (xs: [][2][k]i32) =
+  map (\half -> reduce (map2 i32.max) (replicate k i32.lowest) (map (scan (+) 0) half)) (transpose xs)
+
+entry planes [k] (xs: [][2][k]i32) = reduce (map2 (map2 (^))) (replicate 2 (replicate k 0)) xs
