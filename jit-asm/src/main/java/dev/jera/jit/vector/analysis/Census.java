@@ -26,15 +26,20 @@ public final class Census {
   private final Map<Primitive, Integer> size = new EnumMap<>(Primitive.class);
   private boolean hasLoops;
 
+  /** Whether a turn of some inner loop has little to do but wait for the one before. */
+  private boolean waits;
+
   public Census(List<Code> body, Variation variation) {
     new CodeWalker() {
       private double often = 1;
+      private int instructions;
 
       @Override
       public void code(Code code) {
         boolean loop = code instanceof Code.For || code instanceof Code.While;
         hasLoops |= loop;
         often *= loop ? Trips.OF_WHILE : 1;
+        int before = instructions;
         if (code instanceof Code.Store store) {
           count(store.value().type());
         }
@@ -42,6 +47,9 @@ public final class Census {
           super.code(code);
         }
         often /= loop ? Trips.OF_WHILE : 1;
+        boolean overlapsItself =
+            code instanceof Code.For inner && inner.independent() && instructions - before > TINY;
+        waits |= loop && !overlapsItself;
       }
 
       @Override
@@ -61,6 +69,7 @@ public final class Census {
         if (type != Primitive.BOOL) {
           work.merge(type, often, Double::sum);
           size.merge(type, 1, Integer::sum);
+          instructions++;
         }
       }
     }.block(body);
@@ -88,8 +97,7 @@ public final class Census {
   public int lanes(int vectorBytes, boolean folds) {
     int bytes = element().bytes();
     int instructions = instructions();
-    int copies =
-        instructions > SMALL ? 1 : hasLoops ? 2 : !folds ? 1 : instructions <= TINY ? 4 : 1;
+    int copies = instructions > SMALL ? 1 : waits ? 2 : folds && isLight() ? 4 : 1;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
   }
 
