@@ -62,14 +62,15 @@ public final class OpenClProvider extends GridProvider {
           }
           return candidates;
         });
+    if (candidates.isEmpty() && !unfit.isEmpty()) {
+      throw new Failure.Unavailable(
+          "the opencl back end needs 64-bit atomics, which %s cannot do: use the multicore back end"
+              .formatted(String.join(" and ", unfit)));
+    }
     if (candidates.isEmpty()) {
       throw new Failure.Unavailable(
-          unfit.isEmpty()
-              ? "OpenCL finds no device: install your device's OpenCL driver and see that clinfo"
-                  + " lists it, or use the multicore back end"
-              : "the opencl back end needs 64-bit atomics, which "
-                  + String.join(" and ", unfit)
-                  + " cannot do: use the multicore back end");
+          "OpenCL finds no device: install your device's OpenCL driver and see that clinfo lists"
+              + " it, or use the multicore back end");
     }
     return candidates;
   }
