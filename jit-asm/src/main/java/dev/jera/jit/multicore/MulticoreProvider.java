@@ -33,6 +33,7 @@ public final class MulticoreProvider implements Provider {
   @Override
   public Machine open(Settings settings) {
     NativeHeap.prepare();
+    Rehearsal.start(this, settings);
     return new Processor(settings);
   }
 
