@@ -22,6 +22,9 @@ public final class Census {
 
   private static final int SMALL = 200;
 
+  /** An independent loop with more instructions than this keeps the processor busy by itself. */
+  private static final int LONG_TURN = 32;
+
   private final Map<Primitive, Double> work = new EnumMap<>(Primitive.class);
   private final Map<Primitive, Integer> size = new EnumMap<>(Primitive.class);
   private boolean hasLoops;
@@ -48,7 +51,9 @@ public final class Census {
         }
         often /= loop ? Trips.OF_WHILE : 1;
         boolean overlapsItself =
-            code instanceof Code.For inner && inner.independent() && instructions - before > TINY;
+            code instanceof Code.For inner
+                && inner.independent()
+                && instructions - before > LONG_TURN;
         waits |= loop && !overlapsItself;
       }
 
