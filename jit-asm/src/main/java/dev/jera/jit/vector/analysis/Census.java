@@ -102,13 +102,14 @@ public final class Census {
   public int lanes(int vectorBytes, boolean folds) {
     int bytes = element().bytes();
     int instructions = instructions();
-    int copies = instructions > SMALL ? 1 : waits ? 2 : folds && isLight() ? 4 : 1;
+    int copies =
+        instructions > SMALL ? 1 : waits ? 2 : folds && !hasLoops && instructions <= TINY ? 4 : 1;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
   }
 
   /** Whether the code is so short that a second copy costs nothing to speak of. */
   public boolean isLight() {
-    return !hasLoops && instructions() <= TINY;
+    return !hasLoops && instructions() <= LONG_TURN;
   }
 
   /** For one register of the commonest element. */

@@ -202,8 +202,8 @@ public final class Strips {
     Primitive narrow = Shape.integerLike(census.element());
     Term repeated = subtract(add(from, multiply(whole, literal(lanes))), last);
     Term fresh = lessOrEqual(Terms.convert(narrow, repeated), Terms.convert(narrow, lane));
-    // In a light reduction, even a branch for the last strip would show.
-    boolean peeled = overlapping && !carried.isEmpty() && census.isLight();
+    // In a light loop, even the test for the last strip would show.
+    boolean peeled = overlapping && census.isLight();
     boolean merged = overlapping && !peeled;
     out.repeat(
         ZERO,
