@@ -9,6 +9,7 @@ import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Ways for scalar code to branch less. */
 public final class Branches {
@@ -26,6 +27,28 @@ public final class Branches {
                     code instanceof Code.Store store
                         && Parts.everywhere(store.index(), Parts::isTotal)
                         && Parts.everywhere(store.value(), Parts::isTotal));
+  }
+
+  /** Whether an index may be a deliberate one out of range, as a filter gives for what it drops. */
+  public static boolean maySignalSkip(Term index) {
+    return !(index instanceof Apply apply)
+        || apply.operator() == Operator.CONVERT
+        || (apply.operator() == Operator.SELECT
+            && apply.operands().stream().anyMatch(Term.Literal.class::isInstance));
+  }
+
+  /**
+   * Whether a condition tests the range of an index that is meant to be in range, so is
+   * predictable.
+   */
+  public static boolean isSafeguard(Term condition, Set<Term> skipSignals) {
+    return condition instanceof Apply test
+        && test.operator() == Operator.LESS
+        && test.operands().getFirst() instanceof Apply unsigned
+        && unsigned.operator() == Operator.CONVERT
+        && unsigned.type() == Primitive.U64
+        && unsigned.operands().getFirst() instanceof Local index
+        && !skipSignals.contains(index);
   }
 
   /** Whether the values need no computing, so that a compiler will pick one without a branch. */

@@ -15,7 +15,9 @@ import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.lang.invoke.VarHandle;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Emits terms and statements, one element at a time, into a method that takes a strand first. */
 public final class ScalarEmitter {
@@ -32,6 +34,7 @@ public final class ScalarEmitter {
   private final MethodBuilder<?> method;
   private final Homes homes;
   private final StrandEmitter services;
+  private final Set<Term> skipSignals = new HashSet<>();
 
   ScalarEmitter(Split split, MethodBuilder<?> method, Homes homes) {
     this.split = split;
@@ -115,7 +118,12 @@ public final class ScalarEmitter {
 
   public void code(Code code) {
     switch (code) {
-      case Code.Assign assign -> write(assign.target(), term(assign.value()));
+      case Code.Assign assign -> {
+        if (Branches.maySignalSkip(assign.value())) {
+          skipSignals.add(assign.target());
+        }
+        write(assign.target(), term(assign.value()));
+      }
       case Code.Alias alias -> write(alias.target(), read(alias.source()));
       case Code.Store store -> store(store.pointer(), store.index(), term(store.value()));
       case Code.If branch -> branch(branch);
@@ -201,7 +209,10 @@ public final class ScalarEmitter {
 
   private void branch(Code.If branch) {
     Expression condition = condition(branch.condition());
-    if (split.isKernel() && split.linkage().isAddressable() && Branches.onlyStores(branch)) {
+    if (split.isKernel()
+        && split.linkage().isAddressable()
+        && Branches.onlyStores(branch)
+        && !Branches.isSafeguard(branch.condition(), skipSignals)) {
       storeIf(method.let(term(branch.condition())), branch.then());
     } else if (branch.otherwise().isEmpty()) {
       method.when(condition, () -> block(branch.then()));
