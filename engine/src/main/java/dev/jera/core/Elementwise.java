@@ -4,6 +4,7 @@ import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Operation;
 import dev.jera.core.Expression.Parallel;
 import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +24,20 @@ public final class Elementwise {
         body.statements(),
         body.results().get(position),
         Set.of(combiner.left().get(position), combiner.right().get(position)));
+  }
+
+  /** That operation, if GPUs have an atomic instruction for it at the values' type. */
+  public static Optional<Operator> atomicOperator(Combiner combiner, int position) {
+    Primitive type = combiner.neutral().get(position).primitive();
+    return operator(combiner, position)
+        .filter(_ -> type.bytes() >= Integer.BYTES)
+        .filter(
+            operator ->
+                switch (operator) {
+                  case ADD -> true;
+                  case MIN, MAX, AND, OR, XOR -> type.isInteger();
+                  default -> false;
+                });
   }
 
   private static Optional<Operator> operator(

@@ -2,6 +2,7 @@ package dev.jera.extract;
 
 import dev.jera.core.Atom;
 import dev.jera.core.Axis;
+import dev.jera.core.Elementwise;
 import dev.jera.core.Expression.Accumulate;
 import dev.jera.core.Expression.Call;
 import dev.jera.core.Expression.Contribute;
@@ -27,6 +28,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** What a GPU's threads and thread blocks can do with the points of a nest, and do well. */
 record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConstant) {
@@ -57,6 +59,7 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
     boolean repeats = !repeated().isEmpty();
     return Nests.isMap(nest)
         && !isMostlySerial()
+        && steps.stream().flatMap(step -> step.sinks().stream()).noneMatch(GridLimits::needsRetries)
         && (steps.size() > 1 || repeats)
         && steps.stream().allMatch(step -> Collections.disjoint(step.sizes(), variant))
         && (repeats || steps.stream().allMatch(step -> Nests.inner(step).isEmpty()))
@@ -121,6 +124,19 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
                 statement.expression() instanceof Loop loop
                     && loop.parameters().stream().anyMatch(Variable::isArray)
                     && Nests.inner(nest, List.of(statement)).isEmpty());
+  }
+
+  /**
+   * Threads that crowd a few bins in shared memory would spend their time on locks and failed
+   * swaps.
+   */
+  private static boolean needsRetries(Sink sink) {
+    return sink instanceof Sink.Scatter scatter
+        && scatter.bins().combiner().stream()
+            .anyMatch(
+                combiner ->
+                    IntStream.range(0, combiner.neutral().size())
+                        .anyMatch(i -> Elementwise.atomicOperator(combiner, i).isEmpty()));
   }
 
   private static boolean collects(Parallel step) {

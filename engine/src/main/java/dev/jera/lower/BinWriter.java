@@ -319,14 +319,7 @@ public final class BinWriter {
 
   /** The atomic that does to each element what the combiner does in one position. */
   private static Optional<Access> access(Combiner combiner, int position) {
-    boolean integer = combiner.neutral().get(position).primitive().isInteger();
-    return Elementwise.operator(combiner, position)
-        .filter(operator -> integer || operator == Operator.ADD)
-        .flatMap(
-            operator ->
-                switch (operator) {
-                  case ADD, MIN, MAX, AND, OR, XOR -> Optional.of(Access.valueOf(operator.name()));
-                  default -> Optional.empty();
-                });
+    return Elementwise.atomicOperator(combiner, position)
+        .map(operator -> Access.valueOf(operator.name()));
   }
 }
