@@ -36,6 +36,13 @@ public record Usage(Set<Slot> read, Set<Slot> written) {
     return Lists.filter(read, slot -> !written.contains(slot));
   }
 
+  /** How many statements the block has, at any depth. */
+  public static int statements(List<Code> block) {
+    int[] count = {0};
+    var _ = contains(block, _ -> ++count[0] < 0);
+    return count[0];
+  }
+
   /** Whether any statement in the block, at any depth, passes the test. */
   public static boolean contains(List<Code> block, Predicate<Code> test) {
     var search =

@@ -1,5 +1,6 @@
 package dev.jera.loops;
 
+import java.util.Set;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.Fold;
@@ -23,6 +24,7 @@ import java.util.Optional;
  */
 final class Interior extends CodeRewriter {
   private static final int MOST_CONDITION_STEPS = 64;
+  private static final int DEEPEST_EDGE_TEST = 2;
 
   private final Code.For loop;
   private final Census census;
@@ -33,12 +35,16 @@ final class Interior extends CodeRewriter {
   /** Only an innermost loop gains from peeling; an outer one computes these once per row. */
   private final boolean peels;
 
+  /** The indices of the loops around this one. */
+  private final Set<Local> counters;
+
   private final Map<Local, Term> conditions = new HashMap<>();
   private boolean conditional;
   private boolean nested;
   private int steps;
 
-  Interior(Code.For loop, Census census, Facts facts, Assumptions assumptions, boolean peels) {
+  Interior(Code.For loop, Census census, Facts facts, Assumptions assumptions, boolean peels, Set<Local> counters) {
+    this.counters = counters;
     this.loop = loop;
     this.census = census;
     this.facts = facts;
@@ -151,8 +157,8 @@ final class Interior extends CodeRewriter {
     Term a = apply.operands().getFirst();
     Term b = apply.operands().getLast();
     return switch (apply.operator()) {
-      case AND -> Terms.and(likely(a), likely(b));
-      case OR -> Terms.or(likely(a), likely(b));
+      case AND -> connect(a, b, true);
+      case OR -> connect(a, b, false);
       case NOT -> {
         Term operand = likely(a);
         yield operand instanceof Term.Literal
@@ -167,6 +173,40 @@ final class Interior extends CodeRewriter {
               : condition;
       default -> condition;
     };
+  }
+
+  /**
+   * A conjunction or a disjunction, by its neutral value. If one half tests that a column is away
+   * from the edge, another that the loop does not change is taken to test the same of its row.
+   */
+  private Term connect(Term a, Term b, boolean neutral) {
+    Term first = likely(a);
+    Term second = likely(b);
+    Term rest = neutral ? Terms.and(first, second) : Terms.or(first, second);
+    boolean decided = first.equals(truth(neutral)) || second.equals(truth(neutral));
+    if (decided && !conditional && space.isFixed(rest) && testsEdge(rest, 0)) {
+      var _ = assumptions.require(neutral ? rest : Terms.not(rest), true);
+      return truth(neutral);
+    }
+    return rest;
+  }
+
+  /** Whether a condition only compares a counter of a loop around this one with fixed bounds. */
+  private boolean testsEdge(Term condition, int depth) {
+    if (depth > DEEPEST_EDGE_TEST || !(facts.expand(condition) instanceof Apply test)) {
+      return false;
+    }
+    return switch (test.operator()) {
+      case AND, OR -> Parts.all(test, part -> testsEdge(part, depth + 1));
+      case LESS, LESS_OR_EQUAL, EQUAL, NOT_EQUAL ->
+          test.operands().stream().filter(this::isCounter).count() == 1;
+      default -> false;
+    };
+  }
+
+  private boolean isCounter(Term term) {
+    return Parts.narrowed(facts.expand(term)).orElse(term) instanceof Local local
+        && counters.contains(local);
   }
 
   private boolean holds(Term a, long gap, Term b) {

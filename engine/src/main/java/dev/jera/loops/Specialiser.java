@@ -63,7 +63,7 @@ public final class Specialiser {
 
   /** For each parameter, its argument if that is worth compiling in, or else {@link #GENERAL}. */
   public long[] choose(long[] arguments) {
-    long[] values = new long[arguments.length];
+    long[] values = new long[parameters.size()];
     Arrays.setAll(values, i -> suits(parameters.get(i), arguments[i]) ? arguments[i] : GENERAL);
     return values;
   }

@@ -1,5 +1,7 @@
 package dev.jera.loops;
 
+import java.util.Set;
+import java.util.HashSet;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.Local;
@@ -19,6 +21,8 @@ final class Splitter extends Reasoner {
   private static final int MOST_STATEMENTS = 1000;
   private static final int MOST_PEELED_STATEMENTS = 500;
 
+  private final Set<Local> counters = new HashSet<>();
+
   private Splitter(Census census) {
     super(census);
   }
@@ -34,6 +38,12 @@ final class Splitter extends Reasoner {
 
   @Override
   protected void loop(Code.For loop) {
+    counters.add(loop.index());
+    split(loop);
+    counters.remove(loop.index());
+  }
+
+  private void split(Code.For loop) {
     int size = Census.of(loop.body()).statements();
     if (size > MOST_STATEMENTS || Nests.turns(loop) <= Nests.SHORT || Nests.launches(loop.body())) {
       super.loop(loop);
@@ -42,7 +52,7 @@ final class Splitter extends Reasoner {
     boolean peels = size <= MOST_PEELED_STATEMENTS && Nests.isLeaf(loop.body());
     var assumptions = new Assumptions(loop, census, facts);
     Code.For interior =
-        loop.withBody(new Interior(loop, census, facts, assumptions, peels).block(loop.body()));
+        loop.withBody(new Interior(loop, census, facts, assumptions, peels, counters).block(loop.body()));
     if (!assumptions.areWorthwhile()) {
       super.loop(loop);
       return;

@@ -1,5 +1,7 @@
 package dev.jera.loops;
 
+import static dev.jera.imp.Terms.convert;
+import static dev.jera.imp.Terms.TRUE;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
@@ -68,7 +70,7 @@ final class Unflattener extends CodeRewriter {
         .flatMap(
             code ->
                 code instanceof Code.Assign assign
-                    ? division(assign.value(), loop.index()).stream()
+                    ? division(assign.value(), loop).stream()
                     : Optional.<Division>empty().stream())
         .map(Division::width)
         .filter(
@@ -79,20 +81,24 @@ final class Unflattener extends CodeRewriter {
         .findFirst();
   }
 
-  private void unflatten(Code.For loop, Term width) {
+  private void unflatten(Code.For loop, Term divisor) {
     Term from = out.local("from", loop.from());
     Term to = out.local("to", loop.to());
+    Term width = out.let("width", convert(Primitive.I64, divisor));
+    Term fits = divisor.type() == Primitive.I64 ? TRUE : lessOrEqual(to, literal(Integer.MAX_VALUE));
+    Term runs = and(lessOrEqual(ZERO, from), less(from, to));
     out.branch(
-        and(and(lessOrEqual(literal(NARROWEST), width), lessOrEqual(ZERO, from)), less(from, to)),
+        and(and(lessOrEqual(literal(NARROWEST), width), fits), runs),
         () -> {
           Term first = out.local("first", quotient(from, width));
           Term end = out.local("end", add(quotient(subtract(to, ONE), width), ONE));
-          out.repeat(first, end, row -> out.emit(columns(loop, row, width, from, to)));
+          out.repeat(first, end, row -> out.emit(columns(loop, row, divisor, from, to)));
         },
         () -> out.emit(Copier.copy(census, loop)));
   }
 
-  private Code.For columns(Code.For loop, Local row, Term width, Term from, Term to) {
+  private Code.For columns(Code.For loop, Local row, Term divisor, Term from, Term to) {
+    Term width = convert(Primitive.I64, divisor);
     var column = new Local("column", Primitive.I64);
     Term base = out.local("base", multiply(row, width));
     Term start = out.local("start", max(subtract(from, base), ZERO));
@@ -101,9 +107,9 @@ final class Unflattener extends CodeRewriter {
         new CodeRewriter() {
           @Override
           public Term term(Term term) {
-            return division(term, loop.index())
-                .filter(division -> division.width().equals(width))
-                .<Term>map(division -> division.givesRow() ? row : column)
+            return division(term, loop)
+                .filter(division -> division.width().equals(divisor))
+                .<Term>map(division -> convert(term.type(), division.givesRow() ? row : column))
                 .orElseGet(() -> super.term(term));
           }
         };
@@ -113,10 +119,17 @@ final class Unflattener extends CodeRewriter {
     return new Code.For(column, start, end, loop.independent(), loop.scratch(), body);
   }
 
+  /** Whether a term is the loop's index, or that as an {@code i32}. */
+  private boolean isIndex(Term term, Code.For loop) {
+    return term.equals(loop.index())
+        || (term instanceof Local local && census.isSingle(local)
+            && loop.body().getFirst().equals(new Code.Assign(local, convert(Primitive.I32, loop.index()))));
+  }
+
   /** Powers of two have already become shifts and masks. */
-  private static Optional<Division> division(Term term, Local index) {
+  private Optional<Division> division(Term term, Code.For loop) {
     if (!(term instanceof Apply(Operator operator, Primitive _, List<Term> operands))
-        || !operands.getFirst().equals(index)) {
+        || !isIndex(operands.getFirst(), loop)) {
       return Optional.empty();
     }
     Term by = operands.getLast();
@@ -125,11 +138,11 @@ final class Unflattener extends CodeRewriter {
       case DIVIDE, QUOTIENT -> Optional.of(new Division(by, true));
       case MODULO, REMAINDER -> Optional.of(new Division(by, false));
       case SHIFT_RIGHT ->
-          Optional.of(new Division(literal(1L << number), true))
-              .filter(_ -> number > 0 && number < Integer.SIZE);
+          Optional.of(new Division(literal(by.type(), 1L << number), true))
+              .filter(_ -> number > 0 && number < Integer.SIZE - 1);
       case AND ->
-          Optional.of(new Division(literal(number + 1), false))
-              .filter(_ -> number > 0 && Long.bitCount(number + 1) == 1);
+          Optional.of(new Division(literal(by.type(), number + 1), false))
+              .filter(_ -> number > 0 && number < Integer.MAX_VALUE && Long.bitCount(number + 1) == 1);
       default -> Optional.empty();
     };
   }

@@ -5,16 +5,14 @@ public interface BoxCode {
   /**
    * Runs one box, which is never empty. The scheduler frees the blocks that it leaves behind.
    *
-   * @param arguments a word for each of the kernel's parameters, never to be written
+   * @param arguments a word for each of the kernel's parameters and then the whole size of each
+   *     range, never to be written
    * @param box the start and the end of each range in turn
    */
   void run(Strand strand, long[] arguments, long[] box);
 
-  /**
-   * What a box's side should be a multiple of. The scheduler cuts finer only where it would
-   * otherwise leave threads idle.
-   */
-  default long grain(int range, int ranges) {
-    return range == ranges - 1 ? 64 : 8;
+  /** The shortest side along a range that runs at full speed. It is a power of two. */
+  default int lanes(int range) {
+    return 1;
   }
 }

@@ -1,47 +1,63 @@
 package dev.jera.jit.multicore;
 
+import java.util.Arrays;
 import dev.jera.jit.execute.Blocks;
-import java.util.function.IntToLongFunction;
+import java.util.function.IntUnaryOperator;
 
 /** A kernel's space, cut into boxes that are numbered in row-major order. */
 final class Boxes {
-  /** A shorter side may leave vector code with nothing to do. */
-  private static final long FEWEST_LANES = 16;
+  /** What the side along the last range should be a multiple of, and along the others. */
+  private static final int ROW_GRAIN = 64;
+
+  private static final int OUTER_GRAIN = 8;
 
   private final long[] sizes;
   private final long[] sides;
 
-  private Boxes(long[] sizes) {
+  /** A last piece that is shorter than this joins the one before. */
+  private final long[] shortest;
+
+  private Boxes(long[] sizes, IntUnaryOperator lanes) {
     this.sizes = sizes;
     this.sides = sizes.clone();
+    this.shortest = new long[sizes.length];
+    Arrays.setAll(shortest, lanes::applyAsInt);
   }
 
   /**
    * Cuts outer ranges before inner ones, so that rows stay long. It goes against the grain only to
    * give each thread work.
    *
-   * @param grain what the side along each range should be a multiple of
+   * @param lanes for each range, the side below which a box is slower
+   * @param chunked whether each point is itself a run of elements
    * @param wanted how many boxes to aim for
    */
-  static Boxes cut(long[] sizes, IntToLongFunction grain, long wanted, int threads) {
-    var boxes = new Boxes(sizes);
+  static Boxes cut(long[] sizes, IntUnaryOperator lanes, boolean chunked, long wanted, int threads) {
+    var boxes = new Boxes(sizes, lanes);
     long balanced = threads == 1 ? 1 : 2L * threads;
+    boolean spansLanes = false;
     for (int range = 0; range < sizes.length; range++) {
+      // What each lane walks along stays whole, so long as the threads have equal shares.
+      if (spansLanes && boxes.count() % threads == 0) {
+        return boxes;
+      }
+      spansLanes |= lanes.applyAsInt(range) > 1;
       // Short rows cost more than large boxes do.
       boolean isRow = range > 0 && range == sizes.length - 1;
       long aim = isRow && boxes.count() >= 2 * balanced ? 1 : Math.max(wanted, balanced);
-      long unit = grain.applyAsLong(range);
+      int grain = chunked ? 1 : range == sizes.length - 1 ? ROW_GRAIN : OUTER_GRAIN;
+      long unit = Math.max(grain, lanes.applyAsInt(range));
       long side = Math.ceilDiv(sizes[range], Math.ceilDiv(aim, boxes.count()));
       boxes.sides[range] = side > sizes[range] - unit ? sizes[range] : roundUp(side, unit);
     }
-    boxes.halve(balanced, FEWEST_LANES);
-    boxes.halve(threads, 1);
+    boxes.halve(balanced, lanes);
+    boxes.halve(threads, _ -> 1);
     return boxes;
   }
 
-  private void halve(long enough, long shortest) {
+  private void halve(long enough, IntUnaryOperator least) {
     for (int range = 0; range < sizes.length; range++) {
-      while (count() < enough && sides[range] > shortest) {
+      while (count() < enough && sides[range] > least.applyAsInt(range)) {
         sides[range] = Long.highestOneBit(sides[range] - 1);
       }
     }
@@ -50,9 +66,15 @@ final class Boxes {
   long count() {
     long count = 1;
     for (int range = 0; range < sizes.length; range++) {
-      count = Blocks.times(count, Math.ceilDiv(sizes[range], sides[range]));
+      count = Blocks.times(count, pieces(range));
     }
     return count;
+  }
+
+  private long pieces(int range) {
+    long whole = sizes[range] / sides[range];
+    long rest = sizes[range] % sides[range];
+    return whole == 0 || rest >= Math.min(shortest[range], sides[range]) ? whole + 1 : whole;
   }
 
   int rank() {
@@ -63,10 +85,10 @@ final class Boxes {
   void locate(long number, long[] box) {
     long rest = number;
     for (int range = sizes.length - 1; range >= 0; range--) {
-      long along = Math.ceilDiv(sizes[range], sides[range]);
+      long along = pieces(range);
       long start = rest % along * sides[range];
       box[2 * range] = start;
-      box[2 * range + 1] = start + Math.min(sides[range], sizes[range] - start);
+      box[2 * range + 1] = rest % along == along - 1 ? sizes[range] : start + sides[range];
       rest /= along;
     }
   }

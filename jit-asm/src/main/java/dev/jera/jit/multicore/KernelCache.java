@@ -68,8 +68,8 @@ final class KernelCache {
     }
 
     @Override
-    public long grain(int range, int ranges) {
-      return lender.code().grain(range, ranges);
+    public int lanes(int range) {
+      return lender.code().lanes(range);
     }
 
     private Failure relocate(Failure.Check failed) {

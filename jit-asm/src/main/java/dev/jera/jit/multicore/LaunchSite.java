@@ -73,7 +73,7 @@ final class LaunchSite implements Routine {
       divisible |= size > 1;
       work = Blocks.times(work, size);
     }
-    long[] arguments = Arrays.copyOf(words, parameters);
+    long[] arguments = Arrays.copyOf(words, parameters + rank);
     BoxCode code = versions.select(arguments, work);
     if (strand.isHelper()
         || ((work < trivialWork || !divisible) && settings.profiler().isEmpty())) {
@@ -104,7 +104,7 @@ final class LaunchSite implements Routine {
       Strand strand, BoxCode code, long[] arguments, long[] sizes, double expected) {
     int threads = Math.clamp((long) (2 * expected / WORTH_SHARING_NANOS), 1, settings.threads());
     long wanted = Math.min((long) (expected / BOX_NANOS), (long) threads * MOST_BOXES_PER_THREAD);
-    Boxes boxes = Boxes.cut(sizes, range -> chunked ? 1 : code.grain(range, rank), wanted, threads);
+    Boxes boxes = Boxes.cut(sizes, code::lanes, chunked, wanted, threads);
     int busy = (int) Math.min(threads, boxes.count());
     return new Job(strand, device, code, arguments, boxes, busy, ordered).run(Workers.SHARED);
   }

@@ -24,8 +24,8 @@ final class ForcedKernel implements BoxCode {
   }
 
   @Override
-  public long grain(int range, int ranges) {
-    return vector.grain(range, ranges);
+  public int lanes(int range) {
+    return vector.lanes().get(range);
   }
 
   private synchronized void await() {

@@ -1,5 +1,6 @@
 package dev.jera.jit.vector;
 
+import java.util.Set;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.CodeWalker;
@@ -27,17 +28,32 @@ import java.util.function.Function;
 
 /**
  * Which loops of a kernel go in lanes: on each path into a nest, the one that makes it cheapest, or
- * none. The plan depends on the code alone.
+ * none.
+ *
+ * <p>Note [Pinned loops]. A float reduction rounds differently in lanes, so whether it goes there
+ * is settled by a plan that knows the code alone. A plan that also knows a launch's sizes keeps to
+ * those choices, and is free in all others.
  */
 final class Plan {
   /** Vector code must promise at least this much of a gain. */
   private static final double MARGIN = 0.85;
 
-  private final Trips trips = new Trips();
+  private final Trips trips;
   private final Map<Pointer, List<Term>> shapes = new HashMap<>();
   private final Map<Code.For, Verdict> verdicts = new IdentityHashMap<>();
   private final List<Code> body;
   private final boolean eager;
+  private final double gain;
+  private final Optional<Pins> pins;
+
+  /** The indices of the loops whose float reductions go in lanes. See Note [Pinned loops]. */
+  record Pins(Set<Local> indices) {
+    static final Pins NONE = new Pins(Set.of());
+
+    boolean hold(Code code) {
+      return code instanceof Code.For loop && indices.contains(loop.index());
+    }
+  }
 
   /** The number of lanes, or none and the reason. */
   private record Verdict(int lanes, String remark) {
@@ -47,7 +63,17 @@ final class Plan {
   }
 
   /** An eager plan also takes loops that do not pay, where that cannot change a result. */
-  Plan(List<Code> kernel, boolean eager) {
+  static Plan blind(List<Code> kernel, boolean eager) {
+    return new Plan(kernel, new Trips(), Optional.empty(), eager);
+  }
+
+  static Plan informed(List<Code> kernel, Trips trips, Pins pins) {
+    return new Plan(kernel, trips, Optional.of(pins), false);
+  }
+
+  private Plan(List<Code> kernel, Trips trips, Optional<Pins> pins, boolean eager) {
+    this.trips = trips;
+    this.pins = pins;
     this.eager = eager;
     this.body =
         new CodeRewriter() {
@@ -63,23 +89,67 @@ final class Plan {
                     : List.of(copy));
           }
         }.block(kernel);
-    new ScalarCosts(trips) {
+    double planned = new ScalarCosts(trips) {
       @Override
       protected double loop(Code.For loop) {
         double without = super.loop(loop);
         return loop.independent() ? weigh(loop, without) : without;
       }
     }.block(body);
+    this.gain = new ScalarCosts(trips).block(body) / planned;
+  }
+
+  /** How much faster the whole kernel is expected to be. */
+  double gain() {
+    return gain;
   }
 
   boolean isEmpty() {
     return verdicts.values().stream().noneMatch(Verdict::isChosen);
   }
 
-  /** Whether a loop along this side of the box goes in lanes. */
-  boolean isAlong(Code.Range range) {
-    return Usage.contains(
-        body, code -> isChosen(code) && ((Code.For) code).from() == range.start());
+  Pins pins() {
+    return new Pins(
+        Set.copyOf(Lists.map(Lists.filter(chosen(), Plan::roundsInLanes), Code.For::index)));
+  }
+
+  /** The lanes of each loop in turn, or 0. Plans of a kernel that agree on them are alike. */
+  List<Integer> lanes(int vectorBytes) {
+    return Lists.map(visible(), loop -> isChosen(loop) ? lanes(loop, vectorBytes) : 0);
+  }
+
+  /** The most lanes of a loop along this side of the box, or 1. */
+  int lanesAlong(Code.Range range, int vectorBytes) {
+    return chosen().stream()
+        .filter(loop -> loop.from() == range.start())
+        .mapToInt(loop -> lanes(loop, vectorBytes))
+        .max()
+        .orElse(1);
+  }
+
+  private int lanes(Code.For loop, int vectorBytes) {
+    return new Strips(loop, shapes, trips, vectorBytes).lanes();
+  }
+
+  private List<Code.For> chosen() {
+    return Lists.filter(visible(), this::isChosen);
+  }
+
+  /** The loops that are not inside one that goes in lanes. */
+  private List<Code.For> visible() {
+    List<Code.For> loops = new ArrayList<>();
+    new CodeWalker() {
+      @Override
+      public void code(Code code) {
+        if (code instanceof Code.For loop) {
+          loops.add(loop);
+        }
+        if (!isChosen(code)) {
+          super.code(code);
+        }
+      }
+    }.block(body);
+    return loops;
   }
 
   /** The kernel without vectors, but with its float reductions in the order that they give. */
@@ -123,13 +193,19 @@ final class Plan {
    * The cost of the loop, given what it costs if it stays scalar and its inner loops do their best.
    */
   private double weigh(Code.For loop, double without) {
+    boolean pinned = pins.filter(fixed -> fixed.hold(loop)).isPresent();
+    if (!pinned
+        && pins.filter(fixed -> roundsInLanes(loop) || Usage.contains(loop.body(), fixed::hold))
+            .isPresent()) {
+      return refuse(loop, "it would change the order of a float reduction", without);
+    }
     Optional<String> obstacle = Strips.obstacle(loop, shapes);
     if (obstacle.isPresent()) {
       return refuse(loop, obstacle.orElseThrow(), without);
     }
     var strips = new Strips(loop, shapes, trips, VectorCosts.MODEL_BYTES);
-    if (trips.of(loop) < strips.lanes()) {
-      return refuse(loop, "it has fewer iterations than lanes", without);
+    if (!pinned && strips.isIdle()) {
+      return refuse(loop, "it has too few iterations, or arrays too large", without);
     }
     Optional<Double> cost = strips.cost();
     if (cost.isEmpty()) {
@@ -138,7 +214,7 @@ final class Plan {
     double with = cost.orElseThrow();
     boolean inner = Usage.contains(loop.body(), this::isChosen);
     boolean pays = with < MARGIN * without;
-    boolean forced = eager && !inner && Carry.folds(loop).stream().noneMatch(Carry::needsMirror);
+    boolean forced = pinned || (eager && !inner && !roundsInLanes(loop));
     if (!pays && !forced) {
       return refuse(
           loop,
@@ -155,6 +231,10 @@ final class Plan {
             + Math.round(10 * gain) / 10.0;
     verdicts.put(loop, new Verdict(strips.lanes(), remark));
     return pays ? with : without;
+  }
+
+  private static boolean roundsInLanes(Code.For loop) {
+    return Carry.folds(loop).stream().anyMatch(Carry::needsMirror);
   }
 
   private double refuse(Code.For loop, String reason, double cost) {

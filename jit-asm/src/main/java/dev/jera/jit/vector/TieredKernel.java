@@ -2,16 +2,14 @@ package dev.jera.jit.vector;
 
 import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.execute.Strand;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A kernel that starts as scalar code. Once it has run for long enough, its vector version is built
  * and compiled in the background, and then the two race on real boxes. The race is run again ever
  * more rarely, each time after making sure that C2's code is still in place, so that neither a bad
- * plan nor a bad measurement lasts.
+ * plan nor a bad measurement lasts. If the launches have changed shape, it is run with a new plan.
  *
  * <p>Threads race on the counters, which only steer.
  */
@@ -30,21 +28,22 @@ final class TieredKernel implements BoxCode {
 
   private final String name;
   private final BoxCode scalar;
-  private final Supplier<Optional<VectorKernel>> build;
+  private final Candidates candidates;
   private final AtomicBoolean busy = new AtomicBoolean();
   private volatile BoxCode current;
   private volatile @Nullable VectorKernel vector;
   private volatile @Nullable Trial trial;
+  private volatile long[] sample = {};
   private long heat;
   private long practice;
   private long nextTrial = FIRST_TRIAL_NANOS;
   private long interval = FIRST_TRIAL_NANOS;
   private int untimed;
 
-  TieredKernel(String name, BoxCode scalar, Supplier<Optional<VectorKernel>> build) {
+  TieredKernel(String name, BoxCode scalar, Candidates candidates) {
     this.name = name;
     this.scalar = scalar;
-    this.build = build;
+    this.candidates = candidates;
     this.current = scalar;
   }
 
@@ -68,15 +67,15 @@ final class TieredKernel implements BoxCode {
     }
     heat += nanos;
     if (heat >= nextTrial && !busy.getAndSet(true)) {
-
+      sample = arguments;
       Warmer.submit(this);
     }
   }
 
   @Override
-  public long grain(int range, int ranges) {
+  public int lanes(int range) {
     VectorKernel built = vector;
-    return built == null ? scalar.grain(range, ranges) : built.grain(range, ranges);
+    return built == null ? 1 : built.lanes().get(range);
   }
 
   /** How long the kernel has run. */
@@ -84,20 +83,29 @@ final class TieredKernel implements BoxCode {
     return heat;
   }
 
-  /** Readies the vector version for a trial. A kernel that has none stays busy for good. */
+  /** Readies the vector version for a trial. If C2 will not have it, the kernel stays busy. */
   void warm() {
     long start = System.nanoTime();
-    VectorKernel built = vector;
-    if (built == null) {
-      built = build.get().orElse(null);
-    } else if (!built.isCompiled()) {
+    VectorKernel last = vector;
+    if (last != null && !last.isCompiled()) {
       current = scalar;
     }
-    if (built != null && (built.isCompiled() || Warmer.compile(built.methods()))) {
+    VectorKernel built = candidates.suiting(sample, heat).orElse(null);
+    if (built == null) {
+      rest(BACKOFF);
+    } else if (built.isCompiled() || Warmer.compile(built.methods())) {
       log("is compiled after " + (System.nanoTime() - start) / 1_000_000 + " ms");
+      practice = built.equals(last) ? practice : 0;
       vector = built;
       trial = new Trial();
     }
+  }
+
+  private void rest(double backoff) {
+    interval = (long) ((double) interval * backoff);
+    nextTrial = heat + interval;
+    trial = null;
+    busy.set(false);
   }
 
   private void race(Trial running, BoxCode rival, Strand strand, long[] arguments, long[] box) {
@@ -117,10 +125,7 @@ final class TieredKernel implements BoxCode {
                 return;
               }
               // A race against code that is much slower is dear, so it waits longer.
-              interval = (long) ((double) interval * BACKOFF / Math.clamp(gain, 0.01, 1));
-              nextTrial = heat + interval;
-              trial = null;
-              busy.set(false);
+              rest(BACKOFF * Math.min(Math.max(gain, 1 / gain), 100));
             });
   }
 

@@ -20,14 +20,18 @@ import java.util.function.Function;
  * The vector version of a kernel.
  *
  * @param driver scalar code that calls the methods
- * @param grains for each range, the lanes of a loop along it, or 1
+ * @param lanes for each range, the lanes of a loop along it, or 1
  */
-record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> grains) {
+record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> lanes) {
   /** Tests set this to try the code that other machines get. */
   static final String BYTES_PROPERTY = "jera.vectorBytes";
 
+  static int vectorBytes() {
+    return Integer.getInteger(BYTES_PROPERTY, Species.preferredBytes());
+  }
+
   static VectorKernel build(KernelSource kernel, Plan plan, boolean fuses) {
-    int vectorBytes = Integer.getInteger(BYTES_PROPERTY, Species.preferredBytes());
+    int vectorBytes = vectorBytes();
     var library = new Library(kernel.launch().kernel().name());
     List<LaneCode> loops = new ArrayList<>();
     Function<LaneCode, List<Code>> widen =
@@ -46,18 +50,12 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> gr
     }
     var linkage = new VectorLinkage(kernel.linkage(), library);
     var source = new KernelSource(linkage, kernel.launch(), kernel.parameters());
-    int lanes = loops.stream().mapToInt(LaneCode::lanes).max().orElse(1);
     return new VectorKernel(
         source.scalar(
             Lists.concat(library.frame().allocation(), Vectoriser.fused(driver, fuses)),
             Foreign.NONE),
         linkage.methods(),
-        Lists.map(kernel.launch().ranges(), range -> plan.isAlong(range) ? lanes : 1));
-  }
-
-  /** No side of a box should be too short for the lanes. */
-  long grain(int range, int ranges) {
-    return Math.max(driver.grain(range, ranges), grains.get(range));
+        Lists.map(kernel.launch().ranges(), range -> plan.lanesAlong(range, vectorBytes)));
   }
 
   boolean isCompiled() {

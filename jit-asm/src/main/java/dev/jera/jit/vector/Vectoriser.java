@@ -10,7 +10,6 @@ import dev.jera.jit.vector.reshape.Carry;
 import dev.jera.runtime.Settings.Vectors;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /** The way in: compiles a kernel with as much vector code as the settings allow. */
 public final class Vectoriser {
@@ -25,7 +24,7 @@ public final class Vectoriser {
   public static BoxCode compile(KernelSource kernel, Vectors vectors, boolean fuses) {
     List<Code> body = kernel.launch().body();
     if (vectors == Vectors.ALWAYS) {
-      var plan = new Plan(body, true);
+      var plan = Plan.blind(body, true);
       return plan.isEmpty()
           ? scalar(kernel, body, fuses)
           : new ForcedKernel(VectorKernel.build(kernel, plan, fuses));
@@ -34,16 +33,12 @@ public final class Vectoriser {
         Usage.contains(
                 body,
                 code -> code instanceof Code.Combine combine && Carry.needsMirror(combine.fold()))
-            ? Optional.of(new Plan(body, false))
+            ? Optional.of(Plan.blind(body, false))
             : Optional.empty();
     BoxCode scalar = scalar(kernel, early.map(Plan::scalar).orElse(body), fuses);
-    Supplier<Optional<VectorKernel>> vector =
-        () ->
-            Optional.of(early.orElseGet(() -> new Plan(body, false)))
-                .filter(plan -> !plan.isEmpty())
-                .map(plan -> VectorKernel.build(kernel, plan, fuses));
+    Plan.Pins pins = early.map(Plan::pins).orElse(Plan.Pins.NONE);
     return vectors == Vectors.WHEN_WARM
-        ? new TieredKernel(kernel.launch().kernel().name(), scalar, vector)
+        ? new TieredKernel(kernel.launch().kernel().name(), scalar, new Candidates(kernel, pins, fuses))
         : scalar;
   }
 
@@ -61,7 +56,7 @@ public final class Vectoriser {
 
   /** What becomes of each of a kernel's independent loops, and why. */
   public static List<String> describe(Code.Launch launch) {
-    List<String> lines = new Plan(launch.body(), false).report();
+    List<String> lines = Plan.blind(launch.body(), false).report();
     return lines.isEmpty() ? List.of("scalar, since no loop has independent iterations") : lines;
   }
 }

@@ -48,7 +48,7 @@ class SchedulerTest extends Programs {
 
     for (int trial = 0; trial < 200; trial++) {
       long[] sizes = random.longs(2, 1, 200).toArray();
-      Boxes boxes = Boxes.cut(sizes, range -> range == 0 ? 8 : 64, random.nextInt(100), 16);
+      Boxes boxes = Boxes.cut(sizes, range -> range == 0 ? 8 : 64, false, random.nextInt(100), 16);
       int[] visits = new int[(int) (sizes[0] * sizes[1])];
       long[] ends = new long[4];
       for (long number = 0; number < boxes.count(); number++) {
@@ -160,7 +160,7 @@ class SchedulerTest extends Programs {
     var assembly = new Assembly();
     BoxCode empty = assembly.method("empty", BoxCode.class).load();
     var memory = new HostMemory(0);
-    Boxes boxes = Boxes.cut(new long[] {1 << 24}, _ -> 1, 1 << 16, 8);
+    Boxes boxes = Boxes.cut(new long[] {1 << 24}, _ -> 1, true, 1 << 16, 8);
     new Job(new Strand(memory.open()), memory, empty, new long[0], boxes, 4, false)
         .run(Workers.SHARED);
     return new WeakReference<>(assembly);

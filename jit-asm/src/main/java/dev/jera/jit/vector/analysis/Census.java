@@ -13,7 +13,7 @@ public final class Census {
   private static final int MOST_LANES = 64;
 
   /** As many bytes as the smallest vector has. */
-  private static final int FEWEST_LANES = 8;
+  public static final int FEWEST_LANES = 8;
 
   /**
    * Up to these many instructions, a chain of dependent ones is worth running four times, or twice.

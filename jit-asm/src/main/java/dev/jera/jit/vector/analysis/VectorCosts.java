@@ -56,9 +56,11 @@ public final class VectorCosts {
           term(store.value()) + access(store.index(), store.value().type()) + (masked ? lanes : 0);
       case Code.If branch -> {
         boolean diverges = !variation.of(branch.condition()).isUniform();
-        double sides =
-            side(branch.then(), masked || diverges) + side(branch.otherwise(), masked || diverges);
-        yield term(branch.condition()) + (diverges ? 2 + 0.9 * sides : sides / 2);
+        double then = side(branch.then(), masked || diverges);
+        double otherwise = side(branch.otherwise(), masked || diverges);
+        double odds = trips.odds(branch);
+        yield term(branch.condition())
+            + (diverges ? 2 + 0.9 * (then + otherwise) : odds * then + (1 - odds) * otherwise);
       }
       case Code.For loop -> trips.of(loop) * turn(loop.body(), masked, variation.diverges(loop));
       case Code.While loop ->

@@ -1,5 +1,9 @@
 package dev.jera.jit.vector.reshape;
 
+import java.util.Map;
+import java.util.HashMap;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Local;
@@ -25,6 +29,8 @@ final class Accesses extends CodeWalker {
   private final Extents extents;
   private final Trips trips;
   private List<Range> ranges = List.of();
+  private List<Term> guards = List.of();
+  private final Map<Term, Term.Apply> tests = new HashMap<>();
   private int conditions;
   private boolean checked;
   private int statement;
@@ -34,15 +40,20 @@ final class Accesses extends CodeWalker {
     Term count() {
       return Terms.subtract(to, from);
     }
+
+    Term turns() {
+      return Terms.less(from, to);
+    }
   }
 
   /**
    * One load or store.
    *
    * @param site the term or statement itself
-   * @param ranges the loops around it
-   * @param sure whether it happens at every point of those loops before anything can fail, and so
-   *     proves that its elements exist
+   * @param ranges the loops around it, less any turns that the branches around it rule out
+   * @param guards conditions of such branches that are the same throughout the outer loop
+   * @param sure whether, given those, it happens at every point of the ranges before anything can
+   *     fail, and so proves that its elements exist
    * @param statement the position of the body's statement that holds it
    */
   record Access(
@@ -50,6 +61,7 @@ final class Accesses extends CodeWalker {
       Pointer pointer,
       Optional<Affine> index,
       List<Range> ranges,
+      List<Term> guards,
       boolean sure,
       int statement) {
     boolean isStore() {
@@ -78,6 +90,10 @@ final class Accesses extends CodeWalker {
     if (code instanceof Code.For loop && loop(loop)) {
       return;
     }
+    if (code instanceof Code.If branch) {
+      branch(branch);
+      return;
+    }
     int conditional =
         code instanceof Code.Assign || code instanceof Code.Store || code instanceof Code.Combine
             ? 0
@@ -88,6 +104,9 @@ final class Accesses extends CodeWalker {
     checked |= code instanceof Code.Check || code instanceof Code.Call;
     if (code instanceof Code.Assign(Local target, Term value) && !extents.isMutable(target)) {
       affines.define(target, value);
+      if (value instanceof Term.Apply test && target.type() == Primitive.BOOL) {
+        tests.put(target, test);
+      }
     } else if (code instanceof Code.Store store) {
       record(store, store.pointer(), store.index());
     }
@@ -99,6 +118,47 @@ final class Accesses extends CodeWalker {
     if (term instanceof Term.Load load) {
       record(load, load.pointer(), load.index());
     }
+  }
+
+  private void branch(Code.If branch) {
+    term(branch.condition());
+    List<Range> outerRanges = ranges;
+    List<Term> outerGuards = guards;
+    Optional<Term> guard = affines.invariant(branch.condition()).filter(trips.sample()::confirms);
+    int conditional = guard.isPresent() ? 0 : 1;
+    guards = Lists.concat(guards, guard.stream().toList());
+    narrow(branch.condition());
+    conditions += conditional;
+    block(branch.then());
+    conditions += 1 - conditional;
+    ranges = outerRanges;
+    guards = outerGuards;
+    block(branch.otherwise());
+    conditions--;
+  }
+
+  /** Leaves out of the ranges the turns in which a condition cannot hold. */
+  private void narrow(Term condition) {
+    if (!((condition instanceof Local ? tests.get(condition) : condition)
+        instanceof Term.Apply test)) {
+      return;
+    }
+    if (test.operator() == Operator.LESS) {
+      Term low = test.operands().getFirst();
+      Term high = test.operands().getLast();
+      ranges = Lists.map(ranges, range -> narrowed(range, low, high));
+    }
+  }
+
+  private Range narrowed(Range range, Term low, Term high) {
+    Term from = range.from();
+    Term to = range.to();
+    if (high == range.index()) {
+      from = affines.invariant(low).map(least -> Terms.max(range.from(), Terms.add(least, Terms.ONE))).orElse(from);
+    } else if (low == range.index()) {
+      to = affines.invariant(high).map(limit -> Terms.min(range.to(), limit)).orElse(to);
+    }
+    return new Range(range.index(), from, to, range.trips());
   }
 
   private boolean loop(Code.For loop) {
@@ -124,6 +184,6 @@ final class Accesses extends CodeWalker {
   private void record(Object site, Pointer pointer, Term index) {
     found.add(
         new Access(
-            site, pointer, affines.of(index), ranges, conditions == 0 && !checked, statement));
+            site, pointer, affines.of(index), ranges, guards, conditions == 0 && !checked, statement));
   }
 }

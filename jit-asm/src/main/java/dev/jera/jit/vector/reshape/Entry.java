@@ -1,5 +1,6 @@
 package dev.jera.jit.vector.reshape;
 
+import dev.jera.jit.vector.analysis.Sample;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
@@ -21,18 +22,30 @@ final class Entry {
   /** The blocks that have an element for each lane side by side. */
   final Set<Pointer> own = new HashSet<>();
 
+  final Sample sample;
+
+  Entry(Sample sample) {
+    this.sample = sample;
+  }
+
   Term let(String name, Term value) {
     if (value instanceof Term.Literal) {
       return value;
     }
     var local = new Local(name, value.type());
     prelude.add(new Code.Assign(local, value));
+    sample.assign(local, value);
     return local;
   }
 
   /** If the condition fails, the loop runs as scalar code. */
   void require(Term condition) {
     conditions.add(condition);
+  }
+
+  /** Whether the launch that was sampled would run as scalar code. */
+  boolean isRefuted() {
+    return conditions.stream().anyMatch(sample::refutes);
   }
 
   void allocate(Pointer block, List<Term> shape) {

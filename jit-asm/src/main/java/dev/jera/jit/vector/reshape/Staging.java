@@ -1,5 +1,6 @@
 package dev.jera.jit.vector.reshape;
 
+import static dev.jera.imp.Terms.and;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
@@ -37,7 +38,8 @@ import java.util.function.BinaryOperator;
  * turns gathers into plain loads, and pays most where a row is read many times.
  *
  * <p>Only elements that the loop is sure to touch are copied. Whether every other access stays
- * among them is tested once, before the loop.
+ * among them is tested once, before the loop. A read that would fail that test in the sampled launch
+ * is left on the original, and so is a whole row that would fail any other.
  */
 final class Staging {
   /** The most elements of one row. */
@@ -134,74 +136,96 @@ final class Staging {
       return;
     }
     boolean written = group.stream().anyMatch(Access::isStore);
+    List<Access> sure =
+        Lists.filter(group, access -> access.sure() && !entry.sample.refutes(happens(access)));
     List<Access> anchors =
         written
-            ? group.stream()
-                .filter(access -> access.sure() && access.isStore() && hasStep(access, 1))
-                .limit(1)
-                .toList()
+            ? abutting(Lists.filter(sure, access -> access.isStore() && hasStep(access, 1)))
             : Lists.filter(
-                group,
+                sure,
                 access ->
-                    access.sure()
-                        && (hasStep(access, SPARSEST)
-                            || (group.size() > 1 && offset(access).isInvariant())));
+                    hasStep(access, SPARSEST) || (group.size() > 1 && offset(access).isInvariant()));
     if (!anchors.isEmpty()) {
       stage(group, anchors, stride, written);
     }
   }
 
+  /** The first store, and those that go on where it ends, as the parts of a split loop do. */
+  private List<Access> abutting(List<Access> stores) {
+    List<Access> chain = new ArrayList<>();
+    for (Access store : stores) {
+      if (chain.isEmpty() || entry.sample.confirms(follows(chain.getLast(), store))) {
+        chain.add(store);
+      }
+    }
+    return chain;
+  }
+
+  private Term follows(Access first, Access second) {
+    return equal(add(end(first, Terms::max), ONE), end(second, Terms::min));
+  }
+
   private void stage(List<Access> group, List<Access> anchors, Term stride, boolean written) {
-    Term start =
-        entry.let(
-            "start",
-            anchors.stream()
-                .map(access -> end(access, Terms::min))
-                .distinct()
-                .reduce(Terms::min)
-                .orElseThrow());
-    Term last =
-        entry.let(
-            "last",
-            anchors.stream()
-                .map(access -> end(access, Terms::max))
-                .distinct()
-                .reduce(Terms::max)
-                .orElseThrow());
+    Term start = entry.let("start", extreme(anchors, Terms::min));
+    Term last = entry.let("last", extreme(anchors, Terms::max));
     Term length = entry.let("length", add(subtract(last, start), ONE));
-    Term used = anchors.stream().map(this::points).reduce(Terms::add).orElseThrow();
-    entry.require(less(ZERO, length));
-    entry.require(lessOrEqual(length, literal(LONGEST)));
-    entry.require(
-        written ? equal(length, used) : lessOrEqual(length, multiply(used, literal(SPARSEST))));
+    List<Access> staged =
+        Lists.filter(group, access -> written || !entry.sample.refutes(within(access, start, last)));
+    List<Term> conditions = new ArrayList<>();
+    conditions.add(and(less(ZERO, length), lessOrEqual(length, literal(LONGEST))));
+    if (written) {
+      for (int i = 0; i < anchors.size(); i++) {
+        Access store = anchors.get(i);
+        conditions.add(equal(add(end(store, Terms::min), points(store)), add(end(store, Terms::max), ONE)));
+        conditions.add(i == 0 ? Terms.TRUE : follows(anchors.get(i - 1), store));
+      }
+    } else {
+      Term used = anchors.stream().map(this::points).reduce(Terms::add).orElseThrow();
+      conditions.add(lessOrEqual(length, multiply(used, literal(SPARSEST))));
+    }
+    for (Access access : staged) {
+      conditions.add(anchors.contains(access) ? happens(access) : within(access, start, last));
+      walked(access).forEach(range -> conditions.add(lessOrEqual(range.count(), literal(LONGEST))));
+    }
+    if (conditions.stream().anyMatch(entry.sample::refutes)) {
+      return;
+    }
+    conditions.forEach(entry::require);
+
     Pointer array = group.getFirst().pointer();
     var copy = new Pointer(array.name(), array.element());
     entry.allocate(copy, List.of(length, literal(lanes)));
-    for (Access access : group) {
-      if (anchors.contains(access)) {
-        access.ranges().forEach(range -> entry.require(less(range.from(), range.to())));
-      } else {
-        entry.require(lessOrEqual(start, end(access, Terms::min)));
-        entry.require(lessOrEqual(end(access, Terms::max), last));
-      }
-      walked(access).forEach(range -> entry.require(lessOrEqual(range.count(), literal(LONGEST))));
-      places.put(
-          access.site(),
-          new Term.Load(
-              copy, Relayout.across(subtract(offset(access).term(), start), lane, lanes)));
+    for (Access access : staged) {
+      Term position = subtract(offset(access).term(), start);
+      places.put(access.site(), new Term.Load(copy, Relayout.across(position, lane, lanes)));
     }
-    int filled = anchors.getFirst().statement();
+    int filled = anchors.getLast().statement();
     boolean in =
         !written
             || group.stream().anyMatch(access -> !access.isStore() && access.statement() <= filled);
     windows.add(new Window(array, start, entry.let("stride", stride), length, copy, in, written));
     double elements =
-        anchors.size()
-            - 1
-            + walked(anchors.getFirst()).stream()
-                .mapToDouble(Range::trips)
-                .reduce(1, (a, b) -> a * b);
+        anchors.size() - 1 + anchors.stream().mapToDouble(this::trips).max().orElseThrow();
     copies += written && in ? 2 * elements : elements;
+  }
+
+  private Term extreme(List<Access> accesses, BinaryOperator<Term> pick) {
+    return accesses.stream().map(access -> end(access, pick)).distinct().reduce(pick).orElseThrow();
+  }
+
+  private static Term happens(Access access) {
+    return Lists.concat(access.guards(), Lists.map(access.ranges(), Range::turns)).stream()
+        .reduce(Terms.TRUE, Terms::and);
+  }
+
+  private Term within(Access access, Term start, Term last) {
+    return Terms.or(
+        Terms.not(happens(access)),
+        and(lessOrEqual(start, end(access, Terms::min)), lessOrEqual(end(access, Terms::max), last)));
+  }
+
+  private double trips(Access access) {
+    return walked(access).stream().mapToDouble(Range::trips).reduce(1, (a, b) -> a * b);
   }
 
   /** How far apart the rows of neighbouring lanes are, or zero if that is not known. */

@@ -50,6 +50,9 @@ public final class Strips {
   /** C2 would take about ten seconds over more. */
   private static final int MOST_STATEMENTS = 4000;
 
+  /** One iteration in this many may be left to scalar code. */
+  private static final int LEFT_OVER = 8;
+
   /** The cost of transposing one element. */
   private static final double COPY = 1.2;
 
@@ -58,7 +61,7 @@ public final class Strips {
   private final int lanes;
   private final boolean overlapping;
   private final Local lane = new Local("lane", Primitive.I64);
-  private final Entry entry = new Entry();
+  private final Entry entry;
   private final CodeBuilder out = new CodeBuilder();
   private final Term from;
   private final Term to;
@@ -69,6 +72,7 @@ public final class Strips {
   public Strips(Code.For loop, Map<Pointer, List<Term>> shapes, Trips trips, int vectorBytes) {
     this.loop = loop;
     this.trips = trips;
+    this.entry = new Entry(trips.sample());
     this.overlapping = Effects.isRepeatable(loop);
     this.from = entry.let("from", loop.from());
     this.to = entry.let("to", loop.to());
@@ -82,7 +86,10 @@ public final class Strips {
     boolean mirrored = folds.stream().anyMatch(Carry::needsMirror);
     boolean trees =
         !folds.isEmpty() && folds.stream().allMatch(fold -> Carry.of(fold) == Carry.TREE);
-    this.lanes = census.lanes(mirrored ? VectorCosts.MODEL_BYTES : vectorBytes, trees);
+    this.lanes =
+        mirrored
+            ? census.lanes(VectorCosts.MODEL_BYTES, trees)
+            : fit(census.lanes(vectorBytes, trees), trips.of(loop));
     entry.require(Terms.less(from, to));
     entry.require(lessOrEqual(literal(lanes), subtract(to, from)));
 
@@ -96,10 +103,19 @@ public final class Strips {
     this.code = new LaneCode(lane, lanes, census.element(), strips, results, entry.own);
   }
 
+  /** Fewer lanes, for a loop too short to fill them or one that would leave much to scalar code. */
+  private int fit(int most, double turns) {
+    int fitted = most;
+    while (fitted > Census.FEWEST_LANES
+        && (turns < fitted || (!overlapping && turns % fitted > turns / LEFT_OVER))) {
+      fitted /= 2;
+    }
+    return fitted;
+  }
+
   /** Why a loop cannot go in lanes, as far as can be told without trying. */
   public static Optional<String> obstacle(Code.For loop, Map<Pointer, List<Term>> shapes) {
-    int[] statements = {0};
-    if (Usage.contains(loop.body(), _ -> ++statements[0] > MOST_STATEMENTS)) {
+    if (Usage.statements(loop.body()) > MOST_STATEMENTS) {
       return Optional.of("it is too long to compile");
     }
     if (!shapes.keySet().containsAll(loop.scratch())) {
@@ -110,6 +126,11 @@ public final class Strips {
 
   public int lanes() {
     return lanes;
+  }
+
+  /** Whether the launch that the plan is for would never enter the lane code. */
+  public boolean isIdle() {
+    return trips.of(loop) < lanes || entry.isRefuted();
   }
 
   /** Whether any rows are transposed. */
