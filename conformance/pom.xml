@@ -35,4 +35,42 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- What bin/fuzz builds. -->
+    <profile>
+      <id>fuzz</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.8.1</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>com.code-intelligence</groupId>
+                      <artifactId>jazzer</artifactId>
+                      <version>0.30.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>com.code-intelligence</groupId>
+                      <artifactId>jazzer-api</artifactId>
+                      <version>0.30.0</version>
+                    </artifactItem>
+                  </artifactItems>
+                  <outputDirectory>${project.build.directory}/jazzer</outputDirectory>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -55,8 +55,8 @@ final class TestCommand implements Callable<Integer> {
   @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
-      description = "For each file; 60 by default.")
-  int timeout = 60;
+      description = "For each file; 300 by default.")
+  int timeout = 300;
 
   @Option(
       names = {"-j", "--jobs", "--concurrency"},

@@ -1,5 +1,6 @@
 package dev.jera.check;
 
+import dev.jera.typed.Definition;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Source;
 import dev.jera.typed.TypedProgram;
@@ -23,7 +24,8 @@ public final class Checker {
     List<ModuleChecker.Entry> declared = files.load(name.endsWith(".fut") ? name : "", root);
     var linker = new ModuleLinker(ModuleLinker.run(files.steps, prelude.environment()));
     List<TypedProgram.Entry> entries = Lists.map(declared, new Entries(linker)::describe);
-    return new TypedProgram(linker.definitions(), entries);
+    List<Definition> definitions = linker.definitions();
+    return new TypedProgram(definitions, entries, linker.fickleSize());
   }
 
   /** The type of each definition, one to a line. */

@@ -1,5 +1,7 @@
 package dev.jera.check;
 
+import dev.jera.diagnostic.Diagnostic;
+import dev.jera.diagnostic.Rejection;
 import dev.jera.diagnostic.Span;
 import dev.jera.scalar.Primitive;
 import dev.jera.syntax.Expression;
@@ -20,13 +22,32 @@ import org.jspecify.annotations.Nullable;
 
 /** Infers the type of an expression. The simple forms are here; the rest are handed on. */
 final class ExpressionChecker {
+  private static final int DEEPEST = 50_000;
+
   private final Inference inference;
+  private int depth;
 
   ExpressionChecker(Inference inference) {
     this.inference = inference;
   }
 
   Term check(Expression expression, Scope scope) {
+    try {
+      if (++depth > DEEPEST) {
+        throw new Rejection(
+            Diagnostic.Kind.LIMIT,
+            expression.span(),
+            "expressions may be nested at most " + DEEPEST + " deep; name the parts with `let`");
+      }
+      Term term = infer(expression, scope);
+      Types.requireSmall(term.type(), expression.span());
+      return term;
+    } finally {
+      depth--;
+    }
+  }
+
+  private Term infer(Expression expression, Scope scope) {
     Span span = expression.span();
     return switch (expression) {
       case Expression.Constant it -> literal(span, it.literal());

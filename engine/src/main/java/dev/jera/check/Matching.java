@@ -58,6 +58,7 @@ final class Matching {
         bound.put(copy, List.of());
       }
     }
+    ModuleLinker.requireFew(results.size(), span);
     steps.add(new Step.Apply(functor.symbol(), binding, results));
     return new Signature(bound, functor.result().module().rewrite(substitution));
   }

@@ -1,5 +1,9 @@
 package dev.jera.check;
 
+import java.util.Optional;
+import dev.jera.diagnostic.Span;
+import dev.jera.diagnostic.Diagnostic;
+import dev.jera.diagnostic.Rejection;
 import dev.jera.typed.Definition;
 import dev.jera.typed.Symbol;
 import dev.jera.typed.Type;
@@ -18,6 +22,8 @@ import org.jspecify.annotations.Nullable;
  * application of a parametric module has its own. Only what is then asked for is copied.
  */
 final class ModuleLinker {
+  private static final int MOST_STEPS = 250_000;
+
   /** What a symbol is bound to, with the environment that gives meaning to the symbols in that. */
   private sealed interface Meaning {}
 
@@ -34,7 +40,7 @@ final class ModuleLinker {
     private final @Nullable Environment outer;
     private final Map<Symbol, Meaning> own = new HashMap<>();
 
-    /** How many definitions there have been when its steps have run. */
+    /** How many steps there have been in all when its steps have run. */
     private int ranks;
 
     private Environment(@Nullable Environment outer, int ranks) {
@@ -49,9 +55,10 @@ final class ModuleLinker {
 
     private void run(List<Step> steps) {
       for (Step step : steps) {
+        requireFew(++ranks, Span.NONE);
         switch (step) {
           case Step.Define it ->
-              own.put(it.definition().symbol(), new Instance(it.definition(), this, ranks++));
+              own.put(it.definition().symbol(), new Instance(it.definition(), this, ranks));
           case Step.Alias it -> own.put(it.symbol(), find(it.target()));
           case Step.Reveal it -> own.put(it.symbol(), new Revealed(it.definition(), this));
           case Step.Abstract it -> own.put(it.symbol(), new Closure(it.body(), this));
@@ -85,6 +92,8 @@ final class ModuleLinker {
   private final Deque<Instance> pending = new ArrayDeque<>();
   private final Map<Environment, Copier> copiers = new IdentityHashMap<>();
 
+  private @Nullable Span fickleSize;
+
   ModuleLinker(Environment root) {
     this.root = root;
   }
@@ -93,6 +102,16 @@ final class ModuleLinker {
     var environment = new Environment(outer, outer == null ? 0 : outer.ranks);
     environment.run(steps);
     return environment;
+  }
+
+  /** Each application of a parametric module copies its declarations. */
+  static void requireFew(int declarations, Span span) {
+    if (declarations > MOST_STEPS) {
+      throw new Rejection(
+          Diagnostic.Kind.LIMIT,
+          span,
+          "the program's modules expand to more than " + MOST_STEPS + " declarations");
+    }
   }
 
   /** Asks for a global, and gives the symbol that it has in the linked program. */
@@ -118,6 +137,11 @@ final class ModuleLinker {
     return List.copyOf(definitions.values());
   }
 
+  /** Where a size among the definitions is not sure to have one value, if any is not. */
+  Optional<Span> fickleSize() {
+    return Optional.ofNullable(fickleSize);
+  }
+
   private Copier copier(Environment environment) {
     return copiers.computeIfAbsent(environment, Copier::new);
   }
@@ -137,6 +161,15 @@ final class ModuleLinker {
             Symbol original = instance.definition.symbol();
             return new Symbol(original.name(), Symbol.Kind.GLOBAL, original.span());
           });
+    }
+
+    @Override
+    public Type type(Type type) {
+      Type copy = super.type(type);
+      if (fickleSize == null && copy instanceof Type.Array array && !Sizes.isSteady(array.size())) {
+        fickleSize = array.size().span();
+      }
+      return copy;
     }
 
     @Override

@@ -182,4 +182,28 @@ final class Sizes {
               .toString();
     };
   }
+
+  /** Whether a size has the same value wherever it is computed. See Note [Fickle sizes]. */
+  static boolean isSteady(Term size) {
+    return switch (size) {
+      case Term.Scalar _ -> true;
+      case Term.Variable name -> name.types().isEmpty() && name.sizes().isEmpty();
+      case Term.Select select ->
+          select.selector() instanceof Selector.Field && isSteady(select.target());
+      case Term.Negate negate -> isSteady(negate.operand());
+      case Term.Remember remembered -> isSteady(remembered.value());
+      case Term.Apply apply ->
+          apply.function() instanceof Term.Variable function
+              && (function.symbol().kind() == Symbol.Kind.INTRINSIC
+                  || function.symbol().span().source().isBuiltIn())
+              && apply.arguments().stream()
+                  .allMatch(
+                      argument ->
+                          isSteady(argument)
+                              && (function.symbol().name().equals("length")
+                                  || (argument.type() instanceof Type.Scalar scalar
+                                      && !scalar.primitive().isFloat())));
+      default -> false;
+    };
+  }
 }

@@ -72,6 +72,7 @@ final class TypeResolver {
     }
 
     Written of(Type type, Uniqueness marks) {
+      Types.requireSmall(type, whole);
       return new Written(whole, type, marks, existential, open, lifting);
     }
 

@@ -1,5 +1,10 @@
 package dev.jera.check;
 
+import java.util.Iterator;
+import java.util.Collection;
+import dev.jera.diagnostic.Span;
+import dev.jera.diagnostic.Diagnostic;
+import dev.jera.diagnostic.Rejection;
 import dev.jera.scalar.Primitive;
 import dev.jera.syntax.Lifting;
 import dev.jera.typed.Symbol;
@@ -17,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Questions about types, which see through the variables that inference has solved. */
 final class Types {
+  private static final int MOST_NODES = 10_000;
+
   private Types() {}
 
   /** The type, or what it is solved to, at its outermost level. */
@@ -35,6 +42,30 @@ final class Types {
       variable.solution = found;
     }
     return found;
+  }
+
+  /** Refuses a type that is too large to walk. A few lines that each double it make one. */
+  static void requireSmall(Type type, Span span) {
+    if (spend(type, MOST_NODES) < 0) {
+      throw new Rejection(
+          Diagnostic.Kind.LIMIT, span, "the type of this has more than " + MOST_NODES + " parts");
+    }
+  }
+
+  /** What is left of an allowance of nodes after the type's. */
+  private static int spend(Type type, int allowance) {
+    Collection<Type> inner =
+        switch (resolve(type)) {
+          case Type.Function function -> List.of(function.parameter(), function.result());
+          case Type.Named named -> named.types();
+          case Type.Product product -> product.fields().values();
+          case Type.Scalar _, Type.Array _, Type.Sum _, Type.Exists _ -> parts(type);
+        };
+    int left = allowance - 1;
+    for (Iterator<Type> next = inner.iterator(); left >= 0 && next.hasNext(); ) {
+      left = spend(next.next(), left);
+    }
+    return left;
   }
 
   /** The variable that a type still is, if it is one. */

@@ -5,6 +5,9 @@ import java.util.stream.IntStream;
 
 /** The text of one file, under the name that messages give it. Compared by identity. */
 public final class Source {
+  /** The most characters that are parsed. */
+  public static final int LONGEST = 1 << 24;
+
   private final String name;
   private final String text;
   private final boolean builtIn;

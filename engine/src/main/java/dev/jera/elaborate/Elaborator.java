@@ -19,8 +19,9 @@ public final class Elaborator {
    */
   public static CoreProgram run(
       TypedProgram program, boolean allowUnsafe, Map<String, Long> tuning) {
-    var evaluator = new Evaluator(program.definitions(), allowUnsafe, tuning);
+    var evaluator = new Evaluator(program, allowUnsafe, tuning);
     List<EntryPoint> entryPoints = Lists.map(program.entries(), new EntryPoints(evaluator)::define);
-    return new CoreProgram(Linking.link(evaluator.specialiser.definitions()), entryPoints);
+    var core = new CoreProgram(Linking.link(evaluator.specialiser.definitions()), entryPoints);
+    return program.fickleSize().map(site -> Claims.run(core, site)).orElse(core);
   }
 }

@@ -32,6 +32,10 @@ final class Emitter extends Builder {
   static final Atom TRUE = Atom.of(true);
   static final Atom FALSE = Atom.of(false);
 
+  private static final long MOST_STATEMENTS = 1_000_000;
+  private static final long STEPS_PER_STATEMENT = 32;
+
+  private long steps;
   private Context context = Context.DEFAULT;
   private Span site = Span.NONE;
 
@@ -40,8 +44,20 @@ final class Emitter extends Builder {
 
   @Override
   public void emit(Statement statement) {
+    steps += STEPS_PER_STATEMENT;
+    spend();
     statement.results().forEach(result -> sizes.addAll(result.shape()));
     super.emit(statement);
+  }
+
+  /** Counts one step of unfolding. A few lines can ask for more than any machine holds. */
+  void spend() {
+    if (++steps > STEPS_PER_STATEMENT * MOST_STATEMENTS) {
+      throw new Rejection(
+          Diagnostic.Kind.LIMIT,
+          site,
+          "unfolding the program's function values takes more than %s operations; a loop may do what this nest of functions does".formatted(MOST_STATEMENTS));
+    }
   }
 
   @Override

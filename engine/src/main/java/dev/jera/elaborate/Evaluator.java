@@ -1,5 +1,6 @@
 package dev.jera.elaborate;
 
+import dev.jera.typed.TypedProgram;
 import static java.util.Objects.requireNonNull;
 
 import dev.jera.core.Atom;
@@ -34,16 +35,22 @@ final class Evaluator {
   final ControlFlow control = new ControlFlow(this, out);
   private final Indexing indexing = new Indexing(this, out);
   private final Intrinsics intrinsics = new Intrinsics(out, sizes, control, indexing);
+
+  /** See Note [Fickle sizes]. */
+  final boolean doubtsSizes;
+
   private final boolean allowUnsafe;
   private final Map<String, Long> tuning;
 
-  Evaluator(List<Definition> definitions, boolean allowUnsafe, Map<String, Long> tuning) {
+  Evaluator(TypedProgram program, boolean allowUnsafe, Map<String, Long> tuning) {
     this.tuning = tuning;
     this.allowUnsafe = allowUnsafe;
-    definitions.forEach(globals::define);
+    this.doubtsSizes = program.fickleSize().isPresent();
+    program.definitions().forEach(globals::define);
   }
 
   Value evaluate(Term term, Environment environment) {
+    out.spend();
     return switch (term) {
       case Term.Scalar scalar -> Value.of(Atom.of(scalar.constant()));
       case Term.Text text -> text(text.text());

@@ -51,6 +51,9 @@ final class Functions {
   void receive(Pattern pattern, Value argument, Environment frame) {
     evaluator.patterns.bind(pattern, argument, frame);
     evaluator.sizes.measure(pattern.type(), argument, frame);
+    if (evaluator.doubtsSizes) {
+      evaluator.sizes.confirm(pattern.type(), argument, frame);
+    }
   }
 
   /** Evaluates a definition's body here, under its attributes. */

@@ -37,7 +37,18 @@ final class Reshaping {
 
   Value flatten(Value array) {
     List<Atom> shape = array.arrays().getFirst().shape();
-    return reshape(array, 2, List.of(out.multiply(shape.get(0), shape.get(1))));
+    Atom rows = shape.get(0);
+    Atom columns = shape.get(1);
+    Atom size = out.multiply(rows, columns);
+    // An array that is never made has had no check of its size.
+    Atom high = out.compute(Operator.MULTIPLY_HIGH, rows, columns);
+    out.require(
+        out.and(out.equal(high, Emitter.ZERO), out.notNegative(size)),
+        Fault.Kind.SIZE,
+        "{} rows of {} are more than a size can count",
+        rows,
+        columns);
+    return reshape(array, 2, List.of(size));
   }
 
   Value unflatten(Atom rows, Atom columns, Value array) {
@@ -62,6 +73,12 @@ final class Reshaping {
 
   Value concatenate(Value left, Value right) {
     Atom size = out.add(left.size(), right.size());
+    out.require(
+        out.notNegative(size),
+        Fault.Kind.SIZE,
+        "{} rows and {} are more than a size can count",
+        left.size(),
+        right.size());
     return left.with(
         Lists.zip(
             left.arrays(),

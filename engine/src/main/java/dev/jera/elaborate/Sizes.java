@@ -122,6 +122,11 @@ final class Sizes {
     new Measurer(environment).walk(type, value, 0, List.of());
   }
 
+  /** Checks an argument against the sizes that have values. See Note [Fickle sizes]. */
+  void confirm(Type type, Value value, Environment environment) {
+    new Confirmer(environment).walk(type, value, 0, List.of());
+  }
+
   /** Checks the value against every size in the type, and reports a difference with both sizes. */
   void conform(Type type, Value value, Environment environment, Fault.Kind kind, String template) {
     measure(type, value, environment);
@@ -192,6 +197,13 @@ final class Sizes {
       walk(exists.body(), value, depth, Lists.concat(hidden, exists.sizes()));
     }
 
+    void sum(Type.Sum sum, Value value, int depth, List<Symbol> hidden) {
+      int position = 1;
+      for (List<Type> payload : sum.constructors().values()) {
+        walkParts(payload, value.part(position++), depth, hidden);
+      }
+    }
+
     final void walk(Type type, Value value, int depth, List<Symbol> hidden) {
       switch (type) {
         case Type.Scalar _, Type.Function _ -> {}
@@ -200,12 +212,7 @@ final class Sizes {
           walk(array.row(), value, depth + 1, hidden);
         }
         case Type.Product product -> walkParts(product.fields().values(), value, depth, hidden);
-        case Type.Sum sum -> {
-          int position = 1;
-          for (List<Type> payload : sum.constructors().values()) {
-            walkParts(payload, value.part(position++), depth, hidden);
-          }
-        }
+        case Type.Sum sum -> sum(sum, value, depth, hidden);
         case Type.Named named -> parameter(named.symbol(), value, depth);
         case Type.Exists exists -> existential(exists, value, depth, hidden);
       }
@@ -252,6 +259,27 @@ final class Sizes {
                   (size, actual) ->
                       size instanceof Layout.Pending ? new Layout.Known(actual) : size));
     }
+  }
+
+  private final class Confirmer extends Matcher {
+    Confirmer(Environment environment) {
+      super(environment);
+    }
+
+    @Override
+    void dimension(Term size, Value value, int depth, List<Symbol> hidden) {
+      if (size instanceof Term.Variable name
+          && !hidden.contains(name.symbol())
+          && environment.find(name.symbol()) instanceof Environment.Bound(Value bound)) {
+        Atom actual = value.leaves().getFirst().type().shape().get(depth);
+        out.require(
+            out.equal(bound.atom(), actual), Fault.Kind.SIZE, Claims.MESSAGE, bound.atom(), actual);
+      }
+    }
+
+    /** Payloads that are not in use may have any size. One that is gets matched to a pattern. */
+    @Override
+    void sum(Type.Sum sum, Value value, int depth, List<Symbol> hidden) {}
   }
 
   private final class Conformer extends Matcher {

@@ -10,7 +10,7 @@ import java.util.Optional;
  * Chooses the functions to inline, by the size that each has once its own callees are inlined.
  *
  * <p>A function that is called once costs nothing to inline. Any other must be under a limit, which
- * is higher where a call would stop fusion, and much higher where it would stop vectorisation. If
+ * is higher where a call would stop fusion, and much higher where it would stop vectorisation or an attribute asks. If
  * the program would still outgrow its budget, all limits are halved until it does not.
  */
 final class InliningPlan {
@@ -68,6 +68,9 @@ final class InliningPlan {
       if (graph.isCalledInParallel(node.name())) {
         limit = (wholeKernels ? ALLOWANCE : PARALLEL_LIMIT) >> halvings;
       }
+      if (node.definition().kind() == Definition.Kind.ALWAYS_INLINE) {
+        limit = Math.max(limit, PARALLEL_LIMIT >> halvings);
+      }
       if (isWanted(node, size <= limit)) {
         inlined.put(node.name(), node.definition());
         sizes.put(node.name(), size - 1);
@@ -81,8 +84,7 @@ final class InliningPlan {
   private boolean isWanted(CallGraph.Node node, boolean small) {
     return !graph.breaksLoop(node.name())
         && switch (node.definition().kind()) {
-          case ALWAYS_INLINE -> true;
-          case ORDINARY -> small || graph.callsOf(node.name()) == 1;
+          case ALWAYS_INLINE, ORDINARY -> small || graph.callsOf(node.name()) == 1;
           case NEVER_INLINE, CONSTANT, ENTRY -> false;
         };
   }

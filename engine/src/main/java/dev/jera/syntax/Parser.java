@@ -23,6 +23,12 @@ public final class Parser {
 
   /** The declarations of a file. The first syntax error is thrown as a {@link Rejection}. */
   public static List<Declaration> parse(Source source) {
+    if (source.text().length() > Source.LONGEST) {
+      throw new Rejection(
+          Diagnostic.Kind.LIMIT,
+          new Span(source, 0, 1),
+          "a source may have at most " + Source.LONGEST + " characters; pass data as arguments");
+    }
     var parser = new Parser(source);
     List<Declaration> declarations = new ArrayList<>();
     try {

@@ -1,5 +1,7 @@
 package dev.jera.typed;
 
+import java.util.Optional;
+import dev.jera.diagnostic.Span;
 import dev.jera.core.EntryPoint;
 import dev.jera.core.ValueType;
 import java.util.List;
@@ -8,8 +10,9 @@ import java.util.List;
  * A program that has been checked.
  *
  * @param definitions what the entry points reach, each after the others that it mentions
+ * @param fickleSize the place of a size that may not have one value. See Note [Fickle sizes].
  */
-public record TypedProgram(List<Definition> definitions, List<Entry> entries) {
+public record TypedProgram(List<Definition> definitions, List<Entry> entries, Optional<Span> fickleSize) {
   /**
    * An entry point. It has a parameter for each arrow in its definition's type, which may be more
    * than the definition has patterns. The definition has no type parameters, and each of its size

@@ -1,5 +1,6 @@
 package dev.jera.jit.emit;
 
+import dev.jera.jit.execute.Bounds;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
@@ -62,9 +63,13 @@ public final class ScalarEmitter {
 
   /** Where an element is, as an offset into {@link dev.jera.jit.execute.Memory#ALL}. */
   public Expression address(Pointer pointer, Term index) {
+    return Scalars.within(read(pointer), unchecked(pointer, index), pointer.element().bytes());
+  }
+
+  private Expression unchecked(Pointer pointer, Term index) {
     // Outer indices come first in a sum, so HotSpot can add them to the pointer before the loop.
     if (index instanceof Term.Apply sum && sum.operator() == Operator.ADD) {
-      return address(pointer, sum.operands().getFirst())
+      return unchecked(pointer, sum.operands().getFirst())
           .plus(Scalars.offset(pointer.element(), term(sum.operands().getLast())));
     }
     return read(pointer).plus(Scalars.offset(pointer.element(), term(index)));
@@ -211,6 +216,7 @@ public final class ScalarEmitter {
     Expression condition = condition(branch.condition());
     if (split.isKernel()
         && split.linkage().isAddressable()
+        && !Bounds.ARE_CHECKED
         && Branches.onlyStores(branch)
         && !Branches.isSafeguard(branch.condition(), skipSignals)) {
       storeIf(method.let(term(branch.condition())), branch.then());

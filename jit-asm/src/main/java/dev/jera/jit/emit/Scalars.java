@@ -1,5 +1,6 @@
 package dev.jera.jit.emit;
 
+import dev.jera.jit.execute.Bounds;
 import static dev.jera.jit.bytecode.Expression.call;
 
 import dev.jera.jit.bytecode.Expression;
@@ -67,6 +68,13 @@ public final class Scalars {
     return type.bytes() == 1
         ? index
         : index.shiftLeft(Expression.of(Integer.numberOfTrailingZeros(type.bytes())));
+  }
+
+  /** The address of some bytes that are about to be used, checked if {@link Bounds} are. */
+  public static Expression within(Expression pointer, Expression address, int bytes) {
+    return Bounds.ARE_CHECKED
+        ? call(Bounds.class, "check", pointer, address, Expression.of(bytes))
+        : address;
   }
 
   public static Expression load(Primitive type, Expression address) {

@@ -7,7 +7,7 @@ import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
 
 /** One strand's access to host memory. It keeps small blocks that it frees, and needs no lock. */
-final class HostSession implements Device.Session {
+class HostSession implements Device.Session {
   private static final long LARGEST_KEPT = 64 << 10;
   private static final int MOST_KEPT_BYTES = 1 << 20;
   private static final long[] NONE = {};
@@ -32,6 +32,10 @@ final class HostSession implements Device.Session {
     if (sizeClass >= kept.length || kept[sizeClass] == 0) {
       return memory.take(Pool.capacity(sizeClass));
     }
+    return reuse(sizeClass);
+  }
+
+  private long reuse(int sizeClass) {
     long block = kept[sizeClass];
     kept[sizeClass] = Memory.ALL.get(ValueLayout.JAVA_LONG, block);
     Memory.ALL.set(ValueLayout.JAVA_LONG, block, 0);
@@ -82,7 +86,7 @@ final class HostSession implements Device.Session {
     for (int sizeClass = 0; keptBytes > 0; sizeClass++) {
       long bytes = Pool.capacity(sizeClass);
       while (kept[sizeClass] != 0) {
-        memory.give(take(bytes), bytes);
+        memory.give(reuse(sizeClass), bytes);
       }
     }
   }

@@ -1,5 +1,6 @@
 package dev.jera.jit.multicore;
 
+import dev.jera.jit.execute.Bounds;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.jera.core.Target;
 import dev.jera.imp.Code;
@@ -34,10 +35,20 @@ public final class MulticoreProvider implements Provider {
   public Machine open(Settings settings) {
     NativeHeap.prepare();
     Rehearsal.start(this, settings);
-    return new Processor(settings);
+    return machine(
+        settings,
+        () -> {
+          var memory = new HostMemory(settings.memoryLimit());
+          return Bounds.ARE_CHECKED ? new CheckedMemory(memory) : memory;
+        });
   }
 
-  private record Processor(Settings settings) implements Machine {
+  /** Each program gets memory of its own. */
+  static Machine machine(Settings settings, Supplier<Device> memories) {
+    return new Processor(settings, memories);
+  }
+
+  private record Processor(Settings settings, Supplier<Device> memories) implements Machine {
     @Override
     public Target target() {
       return Target.cpu(Features.HAS_FMA);
@@ -45,14 +56,13 @@ public final class MulticoreProvider implements Provider {
 
     @Override
     public Executable compile(ImperativeProgram program) {
-      var memory = new HostMemory(settings.memoryLimit());
+      Device memory = memories.get();
       return new HostProgram(program, memory, new Sites(memory, settings, false));
     }
 
     @Override
     public SequencedMap<String, Supplier<String>> stages(ImperativeProgram program) {
-      var memory = new HostMemory(settings.memoryLimit());
-
+      Device memory = memories.get();
       var stages = new LinkedHashMap<String, Supplier<String>>();
       stages.put("split", () -> CodePrinter.print(Loops.split(program)));
       stages.put("kernels", () -> KernelVersions.report(Loops.split(program)));
@@ -74,7 +84,6 @@ public final class MulticoreProvider implements Provider {
 
     @Override
     public Routine launcher(KernelSource kernel) {
-
       if (eager) {
         var _ = KernelVersions.compile(kernel, settings);
       }

@@ -21,11 +21,13 @@ final class Candidates {
   private final KernelSource kernel;
   private final Plan.Pins pins;
   private final boolean fuses;
+  private final boolean eager;
   private List<Integer> choice = List.of();
   private Optional<VectorKernel> latest = Optional.empty();
   private int built;
 
-  Candidates(KernelSource kernel, Plan.Pins pins, boolean fuses) {
+  Candidates(KernelSource kernel, Plan.Pins pins, boolean fuses, boolean eager) {
+    this.eager = eager;
     this.kernel = kernel;
     this.pins = pins;
     this.fuses = fuses;
@@ -39,7 +41,7 @@ final class Candidates {
    */
   Optional<VectorKernel> suiting(long[] arguments, long heat) {
     if (built < MOST_BUILT) {
-      Plan plan = Plan.informed(kernel.launch().body(), Survey.of(kernel, arguments), pins);
+      Plan plan = Plan.informed(kernel.launch().body(), Survey.of(kernel, arguments), pins, eager);
       List<Integer> lanes = plan.lanes(VectorKernel.vectorBytes());
       if (!plan.isEmpty() && !lanes.equals(choice) && isWorthwhile(plan, heat)) {
         choice = lanes;

@@ -67,8 +67,8 @@ final class Plan {
     return new Plan(kernel, new Trips(), Optional.empty(), eager);
   }
 
-  static Plan informed(List<Code> kernel, Trips trips, Pins pins) {
-    return new Plan(kernel, trips, Optional.of(pins), false);
+  static Plan informed(List<Code> kernel, Trips trips, Pins pins, boolean eager) {
+    return new Plan(kernel, trips, Optional.of(pins), eager);
   }
 
   private Plan(List<Code> kernel, Trips trips, Optional<Pins> pins, boolean eager) {

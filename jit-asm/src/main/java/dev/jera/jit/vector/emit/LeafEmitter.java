@@ -1,5 +1,6 @@
 package dev.jera.jit.vector.emit;
 
+import dev.jera.jit.execute.Bounds;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
@@ -110,13 +111,16 @@ final class LeafEmitter {
       case Definition definition -> define(definition);
       case Store store -> {
         primer.store(store.value().shape());
-        Expression address = address(store.pointer(), store.index(), store.bytes());
+        Expression address = use(store.pointer(), store.index(), store.bytes(), store.value().shape().bytes());
         method.run(calls.store(read(store.value()), address));
       }
       case Summarise(Local target, Instruction.Summary summary, Register operand) -> {
         primer.summarise(summary, target.type(), operand.shape());
         method.set(variable(target), VectorCalls.summarise(summary, target.type(), read(operand)));
       }
+      case PageOffset offset when Bounds.ARE_CHECKED ->
+          // No vector then seems to lie in one page, so idle lanes read nothing.
+          method.set(variable(offset.target()), Expression.of(PageOffset.PAGE - 1));
       case PageOffset(Local target, Pointer pointer, Term index) ->
           method.set(
               variable(target), address(pointer, index, 0).and(Expression.of(PageOffset.PAGE - 1)));
@@ -163,7 +167,7 @@ final class LeafEmitter {
         yield calls.broadcast(shape, Scalars.fromBits(value.type(), bits));
       }
       case Pattern pattern -> calls.pattern(shape, pattern.lanes());
-      case Load load -> calls.load(shape, address(load.pointer(), load.index(), load.bytes()));
+      case Load load -> calls.load(shape, use(load.pointer(), load.index(), load.bytes(), shape.bytes()));
     };
   }
 
@@ -174,7 +178,7 @@ final class LeafEmitter {
       method.set(variable(alias.target()), variable(alias.source()));
     } else if (code instanceof Code.Store(Pointer pointer, Term index, Term value)) {
       primer.scalarAccess(pointer.element());
-      method.run(Scalars.store(pointer.element(), address(pointer, index, 0), term(value)));
+      method.run(Scalars.store(pointer.element(), use(pointer, index, 0, pointer.element().bytes()), term(value)));
     } else {
       var call = (Code.Call) code;
       send(call.arguments());
@@ -259,13 +263,18 @@ final class LeafEmitter {
               Lists.map(operands, this::term));
       case Term.Load load -> {
         primer.scalarAccess(load.type());
-        yield Scalars.load(load.type(), address(load.pointer(), load.index(), 0));
+        yield Scalars.load(load.type(), use(load.pointer(), load.index(), 0, load.type().bytes()));
       }
       case Term.Query query ->
           query == Term.Query.WORKER
               ? strand().field("worker")
               : Expression.of((long) linkage.workers());
     };
+  }
+
+  /** The address of some bytes that lie a distance beyond an element. */
+  private Expression use(Pointer pointer, Term index, int distance, int bytes) {
+    return Scalars.within(variable(pointer), address(pointer, index, distance), bytes);
   }
 
   private Expression address(Pointer pointer, Term index, int bytes) {
