@@ -1,8 +1,8 @@
 package dev.jera.check;
 
-import dev.jera.typed.Definition;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Source;
+import dev.jera.typed.Definition;
 import dev.jera.typed.TypedProgram;
 import dev.jera.util.Lists;
 import java.util.List;

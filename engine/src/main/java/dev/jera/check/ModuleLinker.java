@@ -1,9 +1,8 @@
 package dev.jera.check;
 
-import java.util.Optional;
-import dev.jera.diagnostic.Span;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Rejection;
+import dev.jera.diagnostic.Span;
 import dev.jera.typed.Definition;
 import dev.jera.typed.Symbol;
 import dev.jera.typed.Type;
@@ -14,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 

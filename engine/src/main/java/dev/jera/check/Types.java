@@ -1,10 +1,8 @@
 package dev.jera.check;
 
-import java.util.Iterator;
-import java.util.Collection;
-import dev.jera.diagnostic.Span;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Rejection;
+import dev.jera.diagnostic.Span;
 import dev.jera.scalar.Primitive;
 import dev.jera.syntax.Lifting;
 import dev.jera.typed.Symbol;
@@ -13,6 +11,8 @@ import dev.jera.typed.Type;
 import dev.jera.typed.Uniqueness;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Iterator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;

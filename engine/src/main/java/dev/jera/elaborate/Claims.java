@@ -1,6 +1,7 @@
 package dev.jera.elaborate;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.jera.core.Atom;
 import dev.jera.core.Bins;
 import dev.jera.core.Body;
@@ -129,7 +130,8 @@ final class Claims extends Rewriter {
       }
       case Expression.Prefix prefix -> agree(types(prefix.combiner().neutral()), prefix.values());
       case Expression.Contribute contribution ->
-          agree(rows(requireNonNull(accumulators.get(contribution.handle()))), contribution.values());
+          agree(
+              rows(requireNonNull(accumulators.get(contribution.handle()))), contribution.values());
       case Expression.Derivative derivative ->
           agree(
               types(
@@ -152,7 +154,8 @@ final class Claims extends Rewriter {
     Map<Atom, Atom> given = new HashMap<>();
     Lists.<Variable, Atom>pairwise(targets, values, given::put);
     agree(
-        Lists.map(targets, target -> target.type().mapSizes(size -> given.getOrDefault(size, size))),
+        Lists.map(
+            targets, target -> target.type().mapSizes(size -> given.getOrDefault(size, size))),
         values);
   }
 

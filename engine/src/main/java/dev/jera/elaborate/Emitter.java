@@ -56,7 +56,8 @@ final class Emitter extends Builder {
       throw new Rejection(
           Diagnostic.Kind.LIMIT,
           site,
-          "unfolding the program's function values takes more than %s operations; a loop may do what this nest of functions does".formatted(MOST_STATEMENTS));
+          "unfolding the program's function values takes more than %s operations; a loop may do what this nest of functions does"
+              .formatted(MOST_STATEMENTS));
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.jera.elaborate;
 
-import dev.jera.typed.TypedProgram;
 import static java.util.Objects.requireNonNull;
 
 import dev.jera.core.Atom;
@@ -16,6 +15,7 @@ import dev.jera.typed.Pattern;
 import dev.jera.typed.Symbol;
 import dev.jera.typed.Term;
 import dev.jera.typed.Type;
+import dev.jera.typed.TypedProgram;
 import dev.jera.util.Lists;
 import java.nio.charset.StandardCharsets;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.jera.loops;
 
-import java.util.Set;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.Fold;
@@ -16,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Rewrites a loop's body as it is for most values of the index, and collects what that assumes:
@@ -43,7 +43,13 @@ final class Interior extends CodeRewriter {
   private boolean nested;
   private int steps;
 
-  Interior(Code.For loop, Census census, Facts facts, Assumptions assumptions, boolean peels, Set<Local> counters) {
+  Interior(
+      Code.For loop,
+      Census census,
+      Facts facts,
+      Assumptions assumptions,
+      boolean peels,
+      Set<Local> counters) {
     this.counters = counters;
     this.loop = loop;
     this.census = census;

@@ -1,14 +1,14 @@
 package dev.jera.loops;
 
-import java.util.Set;
-import java.util.HashSet;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.Local;
 import dev.jera.imp.Procedure;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Gives a loop an {@link Interior} for the indices where its assumptions hold. The other indices
@@ -52,7 +52,8 @@ final class Splitter extends Reasoner {
     boolean peels = size <= MOST_PEELED_STATEMENTS && Nests.isLeaf(loop.body());
     var assumptions = new Assumptions(loop, census, facts);
     Code.For interior =
-        loop.withBody(new Interior(loop, census, facts, assumptions, peels, counters).block(loop.body()));
+        loop.withBody(
+            new Interior(loop, census, facts, assumptions, peels, counters).block(loop.body()));
     if (!assumptions.areWorthwhile()) {
       super.loop(loop);
       return;

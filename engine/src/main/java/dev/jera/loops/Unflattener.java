@@ -1,11 +1,11 @@
 package dev.jera.loops;
 
-import static dev.jera.imp.Terms.convert;
-import static dev.jera.imp.Terms.TRUE;
 import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.TRUE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
 import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.convert;
 import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.lessOrEqual;
 import static dev.jera.imp.Terms.literal;
@@ -85,7 +85,8 @@ final class Unflattener extends CodeRewriter {
     Term from = out.local("from", loop.from());
     Term to = out.local("to", loop.to());
     Term width = out.let("width", convert(Primitive.I64, divisor));
-    Term fits = divisor.type() == Primitive.I64 ? TRUE : lessOrEqual(to, literal(Integer.MAX_VALUE));
+    Term fits =
+        divisor.type() == Primitive.I64 ? TRUE : lessOrEqual(to, literal(Integer.MAX_VALUE));
     Term runs = and(lessOrEqual(ZERO, from), less(from, to));
     out.branch(
         and(and(lessOrEqual(literal(NARROWEST), width), fits), runs),
@@ -122,8 +123,11 @@ final class Unflattener extends CodeRewriter {
   /** Whether a term is the loop's index, or that as an {@code i32}. */
   private boolean isIndex(Term term, Code.For loop) {
     return term.equals(loop.index())
-        || (term instanceof Local local && census.isSingle(local)
-            && loop.body().getFirst().equals(new Code.Assign(local, convert(Primitive.I32, loop.index()))));
+        || (term instanceof Local local
+            && census.isSingle(local)
+            && loop.body()
+                .getFirst()
+                .equals(new Code.Assign(local, convert(Primitive.I32, loop.index()))));
   }
 
   /** Powers of two have already become shifts and masks. */
@@ -142,7 +146,8 @@ final class Unflattener extends CodeRewriter {
               .filter(_ -> number > 0 && number < Integer.SIZE - 1);
       case AND ->
           Optional.of(new Division(literal(by.type(), number + 1), false))
-              .filter(_ -> number > 0 && number < Integer.MAX_VALUE && Long.bitCount(number + 1) == 1);
+              .filter(
+                  _ -> number > 0 && number < Integer.MAX_VALUE && Long.bitCount(number + 1) == 1);
       default -> Optional.empty();
     };
   }

@@ -10,8 +10,9 @@ import java.util.Optional;
  * Chooses the functions to inline, by the size that each has once its own callees are inlined.
  *
  * <p>A function that is called once costs nothing to inline. Any other must be under a limit, which
- * is higher where a call would stop fusion, and much higher where it would stop vectorisation or an attribute asks. If
- * the program would still outgrow its budget, all limits are halved until it does not.
+ * is higher where a call would stop fusion, and much higher where it would stop vectorisation or an
+ * attribute asks. If the program would still outgrow its budget, all limits are halved until it
+ * does not.
  */
 final class InliningPlan {
   private static final long SCALAR_LIMIT = 60;

@@ -75,7 +75,8 @@ public interface Loader {
 
   static Source source(Path file) throws IOException {
     if (Files.size(file) > Source.LONGEST) {
-      throw new IOException(file + " is larger than the " + Source.LONGEST + " bytes that a source file may have");
+      throw new IOException(
+          file + " is larger than the " + Source.LONGEST + " bytes that a source file may have");
     }
     try {
       return new Source(file.toString(), Files.readString(file));

@@ -1,10 +1,10 @@
 package dev.jera.typed;
 
-import java.util.Optional;
-import dev.jera.diagnostic.Span;
 import dev.jera.core.EntryPoint;
 import dev.jera.core.ValueType;
+import dev.jera.diagnostic.Span;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * A program that has been checked.
@@ -12,7 +12,8 @@ import java.util.List;
  * @param definitions what the entry points reach, each after the others that it mentions
  * @param fickleSize the place of a size that may not have one value. See Note [Fickle sizes].
  */
-public record TypedProgram(List<Definition> definitions, List<Entry> entries, Optional<Span> fickleSize) {
+public record TypedProgram(
+    List<Definition> definitions, List<Entry> entries, Optional<Span> fickleSize) {
   /**
    * An entry point. It has a parameter for each arrow in its definition's type, which may be more
    * than the definition has patterns. The definition has no type parameters, and each of its size

@@ -1,7 +1,5 @@
 package dev.jera.conformance.fuzz;
 
-import java.util.ArrayList;
-import dev.jera.diagnostic.Diagnostic;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -10,6 +8,7 @@ import dev.jera.cli.data.DataReader;
 import dev.jera.cli.data.DataWriter;
 import dev.jera.cli.data.Input;
 import dev.jera.cli.server.Server;
+import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Rejection;
 import dev.jera.diagnostic.Source;
 import dev.jera.pipeline.Loader;
@@ -28,6 +27,7 @@ import java.io.StringReader;
 import java.lang.foreign.Arena;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;

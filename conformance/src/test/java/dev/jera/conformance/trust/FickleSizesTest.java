@@ -12,8 +12,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Subtraction is not associative, so {@code f v} differs between the host and a thread. */
 class FickleSizesTest {
-  private static final String SOURCE =
-      """
+  private static String source(String rows) {
+    return """
       def f (v: []i64) = 1 + (reduce (-) 0 v & 0xffff)
       #[noinline]
       def g (v: []i64) (xs: [f v]i64) (i: i64) =
@@ -22,7 +22,9 @@ class FickleSizesTest {
         let v = map (\\x -> x * x %% 1009) (iota n)
         let xs = opaque (iota (f v))
         in i64.sum (map (\\i -> i64.sgn (g v xs i + 1)) (iota 40))
-      """;
+      """
+        .formatted(rows);
+  }
 
   @ParameterizedTest
   @ValueSource(
@@ -37,7 +39,7 @@ class FickleSizesTest {
         "tabulate 2 (\\j -> if j == i then xs else ys)"
       })
   void arraysThatDisagreeAreNeverMixed(String rows) {
-    try (Program program = Engine.load(SOURCE.formatted(rows))) {
+    try (Program program = Engine.load(source(rows))) {
       assertEquals(40, program.<Long>call("main", 0L));
       var failed = assertThrows(CheckException.class, () -> program.call("main", 300_000L));
       assertTrue(failed.getMessage().contains("a size came out as"), failed.getMessage());

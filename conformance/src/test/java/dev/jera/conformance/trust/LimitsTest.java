@@ -71,7 +71,8 @@ class LimitsTest {
         "type t0 = i64\n" + each(40, i -> "type t%s = (t%s, t%2$s)\n".formatted(i + 1, i), ""));
     assertRefused(
         "10000 parts",
-        "def f0 x = (x, x)\n" + each(8, i -> "def f%s x = f%s (f%2$s x)\n".formatted(i + 1, i), ""));
+        "def f0 x = (x, x)\n"
+            + each(8, i -> "def f%s x = f%s (f%2$s x)\n".formatted(i + 1, i), ""));
   }
 
   @Test
@@ -85,7 +86,8 @@ class LimitsTest {
   @Test
   void functionValuesThatDouble() {
     String chain =
-        each(40, i -> "def f%s (k: i64) = let g = f%s k in g >-> f%2$s k\n".formatted(i + 1, i), "");
+        each(
+            40, i -> "def f%s (k: i64) = let g = f%s k in g >-> f%2$s k\n".formatted(i + 1, i), "");
     assertRefused("unfolding", "def f0 (k: i64) = (* k)\n" + chain + MAIN + "f40 x x");
   }
 

@@ -1,6 +1,5 @@
 package dev.jera.jit.emit;
 
-import dev.jera.jit.execute.Bounds;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
@@ -10,6 +9,7 @@ import dev.jera.imp.Usage;
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.bytecode.Variable;
+import dev.jera.jit.execute.Bounds;
 import dev.jera.loops.Branches;
 import dev.jera.loops.Nests;
 import dev.jera.scalar.Operator;

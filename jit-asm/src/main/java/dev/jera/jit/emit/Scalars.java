@@ -1,9 +1,9 @@
 package dev.jera.jit.emit;
 
-import dev.jera.jit.execute.Bounds;
 import static dev.jera.jit.bytecode.Expression.call;
 
 import dev.jera.jit.bytecode.Expression;
+import dev.jera.jit.execute.Bounds;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Primitive;
 

@@ -1,7 +1,7 @@
 package dev.jera.jit.multicore;
 
-import java.util.Arrays;
 import dev.jera.jit.execute.Blocks;
+import java.util.Arrays;
 import java.util.function.IntUnaryOperator;
 
 /** A kernel's space, cut into boxes that are numbered in row-major order. */
@@ -32,7 +32,8 @@ final class Boxes {
    * @param chunked whether each point is itself a run of elements
    * @param wanted how many boxes to aim for
    */
-  static Boxes cut(long[] sizes, IntUnaryOperator lanes, boolean chunked, long wanted, int threads) {
+  static Boxes cut(
+      long[] sizes, IntUnaryOperator lanes, boolean chunked, long wanted, int threads) {
     var boxes = new Boxes(sizes, lanes);
     long balanced = threads == 1 ? 1 : 2L * threads;
     boolean spansLanes = false;

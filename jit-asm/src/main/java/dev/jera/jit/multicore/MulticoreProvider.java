@@ -1,6 +1,5 @@
 package dev.jera.jit.multicore;
 
-import dev.jera.jit.execute.Bounds;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.jera.core.Target;
 import dev.jera.imp.Code;
@@ -8,6 +7,7 @@ import dev.jera.imp.CodePrinter;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.imp.Slot;
 import dev.jera.jit.emit.KernelSource;
+import dev.jera.jit.execute.Bounds;
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.host.HostProgram;

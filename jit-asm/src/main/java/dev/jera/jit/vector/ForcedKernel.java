@@ -1,7 +1,7 @@
 package dev.jera.jit.vector;
 
-import dev.jera.jit.execute.DeepStack;
 import dev.jera.jit.execute.BoxCode;
+import dev.jera.jit.execute.DeepStack;
 import dev.jera.jit.execute.Strand;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

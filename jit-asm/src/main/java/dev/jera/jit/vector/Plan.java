@@ -1,6 +1,5 @@
 package dev.jera.jit.vector;
 
-import java.util.Set;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.CodeWalker;
@@ -23,6 +22,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
@@ -89,13 +89,14 @@ final class Plan {
                     : List.of(copy));
           }
         }.block(kernel);
-    double planned = new ScalarCosts(trips) {
-      @Override
-      protected double loop(Code.For loop) {
-        double without = super.loop(loop);
-        return loop.independent() ? weigh(loop, without) : without;
-      }
-    }.block(body);
+    double planned =
+        new ScalarCosts(trips) {
+          @Override
+          protected double loop(Code.For loop) {
+            double without = super.loop(loop);
+            return loop.independent() ? weigh(loop, without) : without;
+          }
+        }.block(body);
     this.gain = new ScalarCosts(trips).block(body) / planned;
   }
 

@@ -27,7 +27,9 @@ public final class Vectoriser {
       var plan = Plan.blind(body, true);
       return plan.isEmpty()
           ? scalar(kernel, body, fuses)
-          : new ForcedKernel(new Candidates(kernel, plan.pins(), fuses, true), () -> VectorKernel.build(kernel, plan, fuses));
+          : new ForcedKernel(
+              new Candidates(kernel, plan.pins(), fuses, true),
+              () -> VectorKernel.build(kernel, plan, fuses));
     }
     Optional<Plan> early =
         Usage.contains(
@@ -38,7 +40,8 @@ public final class Vectoriser {
     BoxCode scalar = scalar(kernel, early.map(Plan::scalar).orElse(body), fuses);
     Plan.Pins pins = early.map(Plan::pins).orElse(Plan.Pins.NONE);
     return vectors == Vectors.WHEN_WARM
-        ? new TieredKernel(kernel.launch().kernel().name(), scalar, new Candidates(kernel, pins, fuses, false))
+        ? new TieredKernel(
+            kernel.launch().kernel().name(), scalar, new Candidates(kernel, pins, fuses, false))
         : scalar;
   }
 

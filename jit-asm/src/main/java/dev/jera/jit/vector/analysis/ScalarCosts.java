@@ -61,7 +61,10 @@ public class ScalarCosts {
       case Code.Assign assign -> term(assign.value());
       case Code.Store store -> 1 + term(store.index()) + term(store.value());
       case Code.If branch ->
-          BRANCH + term(branch.condition()) + trips.odds(branch) * side(branch.then()) + (1 - trips.odds(branch)) * side(branch.otherwise());
+          BRANCH
+              + term(branch.condition())
+              + trips.odds(branch) * side(branch.then())
+              + (1 - trips.odds(branch)) * side(branch.otherwise());
       case Code.For loop -> loop(loop);
       case Code.While loop ->
           Trips.OF_WHILE * (BRANCH + term(loop.condition()) + block(loop.body()));

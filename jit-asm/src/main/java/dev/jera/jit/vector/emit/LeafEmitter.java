@@ -1,6 +1,5 @@
 package dev.jera.jit.vector.emit;
 
-import dev.jera.jit.execute.Bounds;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
@@ -12,6 +11,7 @@ import dev.jera.jit.bytecode.Variable;
 import dev.jera.jit.emit.Linkage;
 import dev.jera.jit.emit.Operations;
 import dev.jera.jit.emit.Scalars;
+import dev.jera.jit.execute.Bounds;
 import dev.jera.jit.vector.machine.Footprint;
 import dev.jera.jit.vector.machine.Instruction;
 import dev.jera.jit.vector.machine.Instruction.Advance;
@@ -111,7 +111,8 @@ final class LeafEmitter {
       case Definition definition -> define(definition);
       case Store store -> {
         primer.store(store.value().shape());
-        Expression address = use(store.pointer(), store.index(), store.bytes(), store.value().shape().bytes());
+        Expression address =
+            use(store.pointer(), store.index(), store.bytes(), store.value().shape().bytes());
         method.run(calls.store(read(store.value()), address));
       }
       case Summarise(Local target, Instruction.Summary summary, Register operand) -> {
@@ -167,7 +168,8 @@ final class LeafEmitter {
         yield calls.broadcast(shape, Scalars.fromBits(value.type(), bits));
       }
       case Pattern pattern -> calls.pattern(shape, pattern.lanes());
-      case Load load -> calls.load(shape, use(load.pointer(), load.index(), load.bytes(), shape.bytes()));
+      case Load load ->
+          calls.load(shape, use(load.pointer(), load.index(), load.bytes(), shape.bytes()));
     };
   }
 
@@ -178,7 +180,9 @@ final class LeafEmitter {
       method.set(variable(alias.target()), variable(alias.source()));
     } else if (code instanceof Code.Store(Pointer pointer, Term index, Term value)) {
       primer.scalarAccess(pointer.element());
-      method.run(Scalars.store(pointer.element(), use(pointer, index, 0, pointer.element().bytes()), term(value)));
+      method.run(
+          Scalars.store(
+              pointer.element(), use(pointer, index, 0, pointer.element().bytes()), term(value)));
     } else {
       var call = (Code.Call) code;
       send(call.arguments());

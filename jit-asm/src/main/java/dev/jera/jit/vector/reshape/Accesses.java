@@ -1,9 +1,5 @@
 package dev.jera.jit.vector.reshape;
 
-import java.util.Map;
-import java.util.HashMap;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Local;
@@ -15,9 +11,13 @@ import dev.jera.jit.vector.analysis.Affine;
 import dev.jera.jit.vector.analysis.Affines;
 import dev.jera.jit.vector.analysis.Extents;
 import dev.jera.jit.vector.analysis.Trips;
+import dev.jera.scalar.Operator;
+import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -154,7 +154,11 @@ final class Accesses extends CodeWalker {
     Term from = range.from();
     Term to = range.to();
     if (high == range.index()) {
-      from = affines.invariant(low).map(least -> Terms.max(range.from(), Terms.add(least, Terms.ONE))).orElse(from);
+      from =
+          affines
+              .invariant(low)
+              .map(least -> Terms.max(range.from(), Terms.add(least, Terms.ONE)))
+              .orElse(from);
     } else if (low == range.index()) {
       to = affines.invariant(high).map(limit -> Terms.min(range.to(), limit)).orElse(to);
     }
@@ -184,6 +188,12 @@ final class Accesses extends CodeWalker {
   private void record(Object site, Pointer pointer, Term index) {
     found.add(
         new Access(
-            site, pointer, affines.of(index), ranges, guards, conditions == 0 && !checked, statement));
+            site,
+            pointer,
+            affines.of(index),
+            ranges,
+            guards,
+            conditions == 0 && !checked,
+            statement));
   }
 }

@@ -1,10 +1,10 @@
 package dev.jera.jit.vector.reshape;
 
-import dev.jera.jit.vector.analysis.Sample;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
+import dev.jera.jit.vector.analysis.Sample;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;

@@ -1,9 +1,9 @@
 package dev.jera.jit.vector.reshape;
 
-import static dev.jera.imp.Terms.and;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.and;
 import static dev.jera.imp.Terms.equal;
 import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.lessOrEqual;
@@ -38,8 +38,8 @@ import java.util.function.BinaryOperator;
  * turns gathers into plain loads, and pays most where a row is read many times.
  *
  * <p>Only elements that the loop is sure to touch are copied. Whether every other access stays
- * among them is tested once, before the loop. A read that would fail that test in the sampled launch
- * is left on the original, and so is a whole row that would fail any other.
+ * among them is tested once, before the loop. A read that would fail that test in the sampled
+ * launch is left on the original, and so is a whole row that would fail any other.
  */
 final class Staging {
   /** The most elements of one row. */
@@ -144,7 +144,8 @@ final class Staging {
             : Lists.filter(
                 sure,
                 access ->
-                    hasStep(access, SPARSEST) || (group.size() > 1 && offset(access).isInvariant()));
+                    hasStep(access, SPARSEST)
+                        || (group.size() > 1 && offset(access).isInvariant()));
     if (!anchors.isEmpty()) {
       stage(group, anchors, stride, written);
     }
@@ -170,13 +171,15 @@ final class Staging {
     Term last = entry.let("last", extreme(anchors, Terms::max));
     Term length = entry.let("length", add(subtract(last, start), ONE));
     List<Access> staged =
-        Lists.filter(group, access -> written || !entry.sample.refutes(within(access, start, last)));
+        Lists.filter(
+            group, access -> written || !entry.sample.refutes(within(access, start, last)));
     List<Term> conditions = new ArrayList<>();
     conditions.add(and(less(ZERO, length), lessOrEqual(length, literal(LONGEST))));
     if (written) {
       for (int i = 0; i < anchors.size(); i++) {
         Access store = anchors.get(i);
-        conditions.add(equal(add(end(store, Terms::min), points(store)), add(end(store, Terms::max), ONE)));
+        conditions.add(
+            equal(add(end(store, Terms::min), points(store)), add(end(store, Terms::max), ONE)));
         conditions.add(i == 0 ? Terms.TRUE : follows(anchors.get(i - 1), store));
       }
     } else {
@@ -221,7 +224,9 @@ final class Staging {
   private Term within(Access access, Term start, Term last) {
     return Terms.or(
         Terms.not(happens(access)),
-        and(lessOrEqual(start, end(access, Terms::min)), lessOrEqual(end(access, Terms::max), last)));
+        and(
+            lessOrEqual(start, end(access, Terms::min)),
+            lessOrEqual(end(access, Terms::max), last)));
   }
 
   private double trips(Access access) {
