@@ -43,17 +43,6 @@ class SoakTest {
   private static final Duration BETWEEN_SAVES = Duration.ofMillis(250);
   private static final int REPORTS = 10;
 
-  private static final String SOURCE =
-      """
-      def version = %si32
-      entry sums (xs: []i32) = map (+ version) (scan (+) 0 xs) ++ [version]
-      entry evens (xs: []i32) = filter (\\x -> x & 1 == 0) xs
-      entry counts (xs: []i32) = hist (+) 0i32 8 (map (\\x -> i64.i32 (x & 7)) xs) (map (const 1) xs)
-      entry stray (xs: []i32) = map (\\i -> xs[i + 1]) (indices xs)
-      entry endless (xs: []i32) = loop xs while xs[0] != -1 do map (& 0xffff) (reverse xs)
-      entry greedy (xs: []i32) = scan (+) 0 (flatten (replicate 100000000 xs))
-      """;
-
   @TempDir Path directory;
 
   private final AtomicBoolean done = new AtomicBoolean();
@@ -99,8 +88,21 @@ class SoakTest {
     }
   }
 
+  private static String source(int version) {
+    return """
+      def version = %si32
+      entry sums (xs: []i32) = map (+ version) (scan (+) 0 xs) ++ [version]
+      entry evens (xs: []i32) = filter (\\x -> x & 1 == 0) xs
+      entry counts (xs: []i32) = hist (+) 0i32 8 (map (\\x -> i64.i32 (x & 7)) xs) (map (const 1) xs)
+      entry stray (xs: []i32) = map (\\i -> xs[i + 1]) (indices xs)
+      entry endless (xs: []i32) = loop xs while xs[0] != -1 do map (& 0xffff) (reverse xs)
+      entry greedy (xs: []i32) = scan (+) 0 (flatten (replicate 100000000 xs))
+      """
+        .formatted(version);
+  }
+
   private Path save(int version) throws IOException {
-    Path draft = Files.writeString(directory.resolve("draft"), SOURCE.formatted(version));
+    Path draft = Files.writeString(directory.resolve("draft"), source(version));
     return Files.move(draft, directory.resolve("main.fut"), ATOMIC_MOVE);
   }
 
