@@ -53,3 +53,9 @@ entry integers [n] (xs: [n]i8) (ys: [n]i8) = (map2 (**) xs ys, map (** 5) xs, ma
 -- input { [0.1, 1e10] [0.3, 3.3333333333] } output { true }
 
 entry cancellation [n] (xs: [n]f64) (ys: [n]f64) = and (map2 (\x y -> x * y - y * x == 0) xs ys)
+
+-- ==
+-- entry: whole_powers
+-- input { [-2f32, -0f32, 1e13f32, -f32.inf, 1.5f32] }
+-- output { [-8f32, -0f32, f32.inf, -f32.inf, 3.375f32] [16f32, 0f32, f32.inf, f32.inf, 5.0625f32] }
+entry whole_powers (xs: []f32) = (map (** 3) xs, map (** 4) xs)

@@ -60,3 +60,13 @@ entry coerced_index [n] (m: i64) (ks: []i64) (ys: [n]i32) =
          let _ = iota k :> [m]i64
          in first + (loop s = 0 for j < n - 1 do s + ys[k] * i32.i64 (j + 1)))
       ks
+
+-- ==
+-- entry: comes_to_rest
+-- input { 127i8 [100i64, 5i64, 1000000i64] } output { [6i64, 5i64, 7i64] [3i8, -1i8, 16i8] }
+-- input { 2i8 [100i64] } output { [25i64] [1i8] }
+-- input { -1i8 [100i64] } output { [100i64] [-1i8] }
+entry comes_to_rest (turns: i8) (xs: []i64) =
+  let halve x =
+    loop (x, last) = (x, -1) for i < turns do if x < 10 then (x, last) else (x / (x / x + 1), i)
+  in unzip (map halve xs)

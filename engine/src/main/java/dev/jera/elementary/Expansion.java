@@ -29,6 +29,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -137,6 +138,12 @@ public final class Expansion extends Rewriter {
     }
     if (operator == SIGNUM) {
       return recipes.signum(first);
+    }
+    if (operator == Operator.POWER && type == Primitive.F32 && !target.isGrid()) {
+      Optional<Atom> product = recipes.wholePower(first, operands.getLast());
+      if (product.isPresent()) {
+        return product.orElseThrow();
+      }
     }
     return type.isInteger()
         ? recipes.integerPower(first, operands.getLast())

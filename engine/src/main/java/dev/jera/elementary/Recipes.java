@@ -19,9 +19,12 @@ import dev.jera.core.Type;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Primitive;
 import java.util.List;
+import java.util.Optional;
 
 /** The operations that are not in the library, because they work on more types than its two. */
 record Recipes(Builder out) {
+  private static final int HIGHEST_WHOLE_POWER = 16;
+
   Atom signum(Atom x) {
     Atom zero = number(x, 0);
     Atom rest = x.primitive().isFloat() ? select(out.apply(EQUAL, x, zero), zero, x) : zero;
@@ -35,8 +38,8 @@ record Recipes(Builder out) {
   Atom integerPower(Atom base, Atom exponent) {
     Atom one = number(base, 1);
     if (exponent instanceof Atom.Literal(Constant known) && known.bits() >= 0) {
-      Atom result = one;
-      for (long bit = Long.highestOneBit(known.bits()); bit != 0; bit >>= 1) {
+      Atom result = known.bits() == 0 ? one : base;
+      for (long bit = Long.highestOneBit(known.bits()) >> 1; bit != 0; bit >>= 1) {
         result = out.apply(MULTIPLY, result, result);
         result = (known.bits() & bit) == 0 ? result : out.apply(MULTIPLY, result, base);
       }
@@ -56,6 +59,16 @@ record Recipes(Builder out) {
                   out.apply(SHIFT_RIGHT, state.get(2), one));
             })
         .getFirst();
+  }
+
+  /** An {@code f32} to a small whole power, by products in {@code f64} that are rounded once. */
+  Optional<Atom> wholePower(Atom base, Atom exponent) {
+    double power = exponent instanceof Atom.Literal(Constant known) ? known.asDouble() : 0;
+    if (power < 1 || power > HIGHEST_WHOLE_POWER || power != Math.rint(power)) {
+      return Optional.empty();
+    }
+    Atom wide = integerPower(out.convert(Primitive.F64, base), Atom.of((long) power));
+    return Optional.of(out.convert(Primitive.F32, wide));
   }
 
   /** Neighbouring floats of one sign have neighbouring bit patterns. */

@@ -84,7 +84,8 @@ public final class Optimiser {
         break;
       }
     }
-    return DeadCode.run(Simplifier.run(current, effects, true), effects);
+    current = DeadCode.run(Simplifier.run(current, effects, true), effects);
+    return step(current, EarlyExit::run);
   }
 
   private static boolean isLoop(Expression expression) {

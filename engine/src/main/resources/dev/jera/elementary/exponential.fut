@@ -13,9 +13,14 @@ def scale (x: real) (n: word) : real =
 
 def less_doublings (x: real) (n: real) : real = mad n (-ln2_short_rest) (mad n (-ln2_short) x)
 
+-- An argument with the same exponential. Where that is 0, `scale` then multiplies by 0, since some
+-- processors take a hundred cycles over a product that underflows.
+def within_exp (x: real) : real =
+  at_most exp_highest (if x < exp_lowest then real_of_word (-2 * bias) * ln2 else x)
+
 -- exp x / 2**halvings.
 def halved_exp (x: real) (halvings: word) : real =
-  let x = at_most exp_highest (at_least exp_lowest x)
+  let x = within_exp x
   let (n, exponent) = doublings x
   let r = less_doublings x n
   in scale (mad (mad (exp_series r) r 1) r 1) (exponent - halvings)
@@ -24,7 +29,7 @@ def exp (x: real) : real = halved_exp x 0
 
 -- exp (high + low), with so little error before the last rounding that exact results stay exact.
 def long_exp (high: real) (low: real) : real =
-  let x = at_most exp_highest (at_least exp_lowest high)
+  let x = within_exp high
   let (n, exponent) = doublings x
   let head = mad n (-ln2_short) x
   let tail = mad n (-ln2_short_rest) (if x == high then low else 0)

@@ -2,6 +2,7 @@ package dev.jera.optimise;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jera.core.Expression.ArrayOf;
@@ -85,6 +86,16 @@ class SimplificationTest {
               (loop (sum, same, unused) = (0, k, 1) for i < n do (sum + same, same, unused * i)).0
             """);
     assertEquals(1, compiled.first(Loop.class).parameters().size());
+  }
+
+  @Test
+  void aLoopEndsOnceItHasComeToRest() {
+    String source =
+        "def main (n: i64) (x: i64) = loop x for i < n do if %s then x else (x * 3 + i) / n";
+    assertInstanceOf(
+        Loop.While.class, Optimised.from(source.formatted("x < 10")).first(Loop.class).form());
+    assertInstanceOf(
+        Loop.For.class, Optimised.from(source.formatted("x < i")).first(Loop.class).form());
   }
 
   @Test

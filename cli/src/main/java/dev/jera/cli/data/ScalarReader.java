@@ -98,7 +98,7 @@ final class ScalarReader {
       whole = false;
       scale = -digits(radix);
     }
-    boolean hasExponent = (input.peek() | 0x20) == (radix == 16 ? 'p' : 'e');
+    boolean hasExponent = radix != 2 && (input.peek() | 0x20) == (radix == 16 ? 'p' : 'e');
     if (hasExponent) {
       whole = false;
       scale += exponent();

@@ -71,6 +71,7 @@ class FormatsTest {
           1.5i32 | not of type i32
           1,5 | input:1:2
           12abc | found 'abc'
+          0b1e3 | found 'e3'
           """)
   void refusesMalformedText(String given, String phrase) {
     String message = assertThrows(BadInput.class, () -> read(given.getBytes(UTF_8))).getMessage();

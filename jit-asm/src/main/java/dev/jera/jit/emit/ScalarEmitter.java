@@ -132,14 +132,8 @@ public final class ScalarEmitter {
       case Code.Alias alias -> write(alias.target(), read(alias.source()));
       case Code.Store store -> store(store.pointer(), store.index(), term(store.value()));
       case Code.If branch -> branch(branch);
-      case Code.For loop -> count(loop);
-      case Code.While loop ->
-          method.repeatWhile(
-              condition(loop.condition()),
-              () -> {
-                block(loop.body());
-                poll();
-              });
+      case Code.For loop -> homes.borrowing(loop, () -> count(loop));
+      case Code.While loop -> homes.borrowing(loop, () -> repeat(loop));
       case Code.Combine combine ->
           block(
               Lists.concat(
@@ -236,6 +230,15 @@ public final class ScalarEmitter {
               condition, address(store.pointer(), store.index()), strand().field("nowhere"));
       method.run(Scalars.store(store.pointer().element(), address, term(store.value())));
     }
+  }
+
+  private void repeat(Code.While loop) {
+    method.repeatWhile(
+        condition(loop.condition()),
+        () -> {
+          block(loop.body());
+          poll();
+        });
   }
 
   /**

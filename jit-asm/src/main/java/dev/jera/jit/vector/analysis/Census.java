@@ -102,9 +102,21 @@ public final class Census {
   public int lanes(int vectorBytes, boolean folds) {
     int bytes = element().bytes();
     int instructions = instructions();
-    int copies =
-        instructions > SMALL ? 1 : waits ? 2 : folds && !hasLoops && instructions <= TINY ? 4 : 1;
+    int chains =
+        folds && !hasLoops ? (instructions <= TINY ? 4 : instructions <= LONG_TURN ? 2 : 1) : 1;
+    int copies = instructions > SMALL ? 1 : waits ? 2 : chains;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
+  }
+
+  /** Whether a good part of the work is in 64 bits, though the commonest element is narrower. */
+  public boolean isMostlyWide() {
+    double total = work.values().stream().mapToDouble(Double::doubleValue).sum();
+    double wide =
+        work.entrySet().stream()
+            .filter(entry -> entry.getKey().bytes() == Long.BYTES)
+            .mapToDouble(Map.Entry::getValue)
+            .sum();
+    return element().bytes() == Integer.BYTES && 3 * wide >= total;
   }
 
   /** Whether the code is so short that a second copy costs nothing to speak of. */

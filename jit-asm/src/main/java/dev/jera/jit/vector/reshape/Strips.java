@@ -100,7 +100,9 @@ public final class Strips {
     List<Code> tiled = new Jam(new Variation(whole, lane), trips).block(body);
     List<Local> results = new ArrayList<>();
     List<Code> strips = out.block(() -> results.addAll(strips(tiled, census)));
-    this.code = new LaneCode(lane, lanes, census.element(), strips, results, entry.own);
+    this.code =
+        new LaneCode(
+            lane, lanes, census.element(), census.isMostlyWide(), strips, results, entry.own);
   }
 
   /** Fewer lanes, for a loop too short to fill them or one that would leave much to scalar code. */

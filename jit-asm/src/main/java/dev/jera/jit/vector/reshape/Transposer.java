@@ -101,7 +101,7 @@ public final class Transposer {
     Code body =
         new Code.If(
             lessOrEqual(literal(side), Terms.min(rows, columns)),
-            widen.apply(new LaneCode(lane, side, element, squares, List.of(), Set.of())),
+            widen.apply(new LaneCode(lane, side, element, false, squares, List.of(), Set.of())),
             elements);
     return new Procedure(
         name(element),

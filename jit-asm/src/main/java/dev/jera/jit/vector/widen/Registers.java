@@ -26,14 +26,19 @@ import java.util.function.Supplier;
 
 /** Writes instructions on wide values into the innermost open block, each pure one only once. */
 final class Registers {
+  /** C2 has few operations on smaller vectors. */
+  private static final int SMALLEST_BYTES = 16;
+
   private final int lanes;
   private final int vectorBytes;
+  private final int mostLanes;
   private final Set<Register> homes = new HashSet<>();
   private final Map<List<?>, Register> known = new HashMap<>();
   private List<Runnable> learnt = new ArrayList<>();
   private List<Instruction> current = new ArrayList<>();
 
-  Registers(int lanes, int vectorBytes) {
+  Registers(int lanes, int vectorBytes, boolean isMostlyWide) {
+    this.mostLanes = isMostlyWide ? Math.min(lanes, vectorBytes / Long.BYTES) : lanes;
     this.lanes = lanes;
     this.vectorBytes = vectorBytes;
   }
@@ -44,7 +49,8 @@ final class Registers {
 
   /** The shape of the vectors that hold a type. */
   Shape shape(Primitive type) {
-    return new Shape(Shape.elementOf(type), Math.min(lanes, vectorBytes / type.bytes()), false);
+    int wanted = Math.min(lanes, Math.max(mostLanes, SMALLEST_BYTES / type.bytes()));
+    return new Shape(Shape.elementOf(type), Math.min(wanted, vectorBytes / type.bytes()), false);
   }
 
   void emit(Instruction instruction) {

@@ -30,7 +30,7 @@ final class State {
   State(LaneCode code, int vectorBytes) {
     this.code = code;
     this.variation = new Variation(code.body(), code.lane());
-    this.registers = new Registers(code.lanes(), vectorBytes);
+    this.registers = new Registers(code.lanes(), vectorBytes, code.isMostlyWide());
     this.shuffles = new Shuffles(registers);
     this.operations = new WideOperations(registers, shuffles);
   }
