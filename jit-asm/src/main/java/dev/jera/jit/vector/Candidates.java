@@ -2,7 +2,6 @@ package dev.jera.jit.vector;
 
 import dev.jera.imp.Usage;
 import dev.jera.jit.emit.KernelSource;
-import dev.jera.jit.vector.analysis.Survey;
 import java.util.List;
 import java.util.Optional;
 
@@ -33,15 +32,10 @@ final class Candidates {
     this.fuses = fuses;
   }
 
-  /**
-   * Nothing, if no loop has yet been worth its lanes.
-   *
-   * @param arguments those of a box
-   * @param heat the nanoseconds that the kernel has run
-   */
-  Optional<VectorKernel> suiting(long[] arguments, long heat) {
+  /** Nothing, if no loop has yet been worth its lanes. The heat is how long the kernel has run. */
+  Optional<VectorKernel> suiting(Sighting launch, long heat) {
     if (built < MOST_BUILT) {
-      Plan plan = Plan.informed(kernel.launch().body(), Survey.of(kernel, arguments), pins, eager);
+      Plan plan = Plan.informed(kernel.launch().body(), launch.survey(kernel), pins, eager);
       List<Integer> lanes = plan.lanes(VectorKernel.vectorBytes());
       if (!plan.isEmpty() && !lanes.equals(choice) && isWorthwhile(plan, heat)) {
         choice = lanes;

@@ -27,7 +27,7 @@ final class ForcedKernel implements BoxCode {
 
   @Override
   public void run(Strand strand, long[] arguments, long[] box) {
-    choose(arguments, box).driver().run(strand, arguments, box);
+    choose(new Sighting(strand, arguments), box).driver().run(strand, arguments, box);
   }
 
   @Override
@@ -36,7 +36,7 @@ final class ForcedKernel implements BoxCode {
     return vector == null ? 1 : vector.lanes().get(range);
   }
 
-  private synchronized VectorKernel choose(long[] arguments, long[] box) {
+  private synchronized VectorKernel choose(Sighting launch, long[] box) {
     VectorKernel last = current;
     VectorKernel vector =
         Long.bitCount(++boxes) > 1 && last != null
@@ -44,7 +44,7 @@ final class ForcedKernel implements BoxCode {
             : DeepStack.call(
                 () ->
                     candidates
-                        .suiting(arguments, Long.MAX_VALUE)
+                        .suiting(launch, Long.MAX_VALUE)
                         .orElseGet(() -> last == null ? blind.get() : last));
     current = vector;
     if (Trial.points(box) >= LARGE && !vector.equals(compiled)) {

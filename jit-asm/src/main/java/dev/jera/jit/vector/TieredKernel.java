@@ -1,5 +1,7 @@
 package dev.jera.jit.vector;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.execute.Strand;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -33,7 +35,7 @@ final class TieredKernel implements BoxCode {
   private volatile BoxCode current;
   private volatile @Nullable VectorKernel vector;
   private volatile @Nullable Trial trial;
-  private volatile long[] sample = {};
+  private volatile @Nullable Sighting sighting;
   private long heat;
   private long practice;
   private long nextTrial = FIRST_TRIAL_NANOS;
@@ -67,7 +69,7 @@ final class TieredKernel implements BoxCode {
     }
     heat += nanos;
     if (heat >= nextTrial && !busy.getAndSet(true)) {
-      sample = arguments;
+      sighting = new Sighting(strand, arguments);
       Warmer.submit(this);
     }
   }
@@ -90,7 +92,7 @@ final class TieredKernel implements BoxCode {
     if (last != null && !last.isCompiled()) {
       current = scalar;
     }
-    VectorKernel built = candidates.suiting(sample, heat).orElse(null);
+    VectorKernel built = candidates.suiting(requireNonNull(sighting), heat).orElse(null);
     if (built == null) {
       rest(BACKOFF);
     } else if (built.isCompiled() || Warmer.compile(built.methods())) {
@@ -110,11 +112,10 @@ final class TieredKernel implements BoxCode {
 
   private void race(Trial running, BoxCode rival, Strand strand, long[] arguments, long[] box) {
     boolean isVector = running.nextIsVector();
-
     long nanos = Math.max(1, time(isVector ? rival : scalar, strand, arguments, box));
     practice += isVector ? nanos : 0;
     running
-        .record(isVector, (double) nanos / Trial.points(box))
+        .record(isVector, nanos, box)
         .ifPresent(
             gain -> {
               log("gains " + Math.round(100 * gain) / 100.0);

@@ -10,6 +10,9 @@ final class Trial {
   /** A trial may end after these many boxes each, if the winner is clear. */
   private static final int FEWEST = 6;
 
+  /** Boxes that take this long are little upset by chance, and dear to run on the loser. */
+  private static final long LONG_NANOS = 10_000_000;
+
   private static final int MOST = 32;
   private static final double CLEAR = 2;
   private static final double HOPELESS = 0.02;
@@ -24,6 +27,7 @@ final class Trial {
   /** The first boxes pay for loading and linking. */
   private int unmeasured = 4;
 
+  private long spent;
   private boolean over;
 
   /** Each version goes first equally often, in case boxes alternate between cheap and dear. */
@@ -32,13 +36,14 @@ final class Trial {
   }
 
   /** Gives the vector version's gain, once, when the race is over. */
-  synchronized Optional<Double> record(boolean vector, double nanosPerPoint) {
-    if (vector && unmeasured > 0) {
+  synchronized Optional<Double> record(boolean vector, long nanos, long[] box) {
+    spent += nanos;
+    if (vector && unmeasured > 0 && nanos < LONG_NANOS) {
       unmeasured--;
       return Optional.empty();
     }
     int side = vector ? 1 : 0;
-    logarithms[side] += Math.log(nanosPerPoint);
+    logarithms[side] += Math.log((double) nanos / points(box));
     counts[side]++;
     int pairs = Math.min(counts[0], counts[1]);
     if (over || pairs == 0) {
@@ -46,7 +51,8 @@ final class Trial {
     }
     double gain = Math.exp(logarithms[0] / counts[0] - logarithms[1] / counts[1]);
     boolean clear = gain > CLEAR || gain < 1 / (CLEAR * CLEAR);
-    over = pairs >= MOST || (clear && pairs >= FEWEST) || gain < HOPELESS;
+    int enough = spent > FEWEST * LONG_NANOS ? 2 : FEWEST;
+    over = pairs >= MOST || (clear && pairs >= enough) || gain < HOPELESS;
     return over ? Optional.of(gain) : Optional.empty();
   }
 

@@ -23,8 +23,8 @@ public final class Survey extends CodeWalker {
     this.extents = new Extents(body);
   }
 
-  /** The arguments are those of a box. */
-  public static Trips of(KernelSource kernel, long[] arguments) {
+  /** The arguments are those of a box, in a launch that the workers share. */
+  public static Trips of(KernelSource kernel, long[] arguments, int workers) {
     var survey = new Survey(kernel.launch().body());
     int position = 0;
     for (Slot parameter : kernel.parameters()) {
@@ -33,7 +33,7 @@ public final class Survey extends CodeWalker {
       }
       position++;
     }
-    long threads = kernel.linkage().workers();
+    long threads = workers;
     for (Code.Range range : kernel.launch().ranges()) {
       long size = arguments[position++];
       survey.sample.assign(range.start(), Terms.ZERO);
