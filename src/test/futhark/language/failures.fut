@@ -22,3 +22,11 @@ entry located (xs: []i32) = head xs
 -- input { [5] 0i64 } output { 5 }
 -- input { [5] 1i64 } error: index 1 is out of bounds
 entry unsafe (xs: []i32) (i: i64) = #[unsafe] assert false xs[i]
+
+-- ==
+-- entry: thrown_away
+-- input { 1 } output { 1 }
+-- input { -1 } error: x > -1
+entry thrown_away (x: i32) =
+  let _ = if x == 0 then () else assert (x > 1) ()
+  in assert (x > -1) x

@@ -20,15 +20,16 @@ record Context(Checking checking, Set<Hint> hints) {
   /** The context under an attribute, where a trusted one may give up memory safety. */
   Context under(Attribute attribute, boolean trusted) {
     return switch (attribute.name()) {
-      case "unsafe" ->
-          new Context(
-              trusted || checking == Checking.NONE ? Checking.NONE : Checking.ALL_BUT_ASSERTIONS,
-              hints);
+      case "unsafe" -> trusted ? new Context(Checking.NONE, hints) : withoutAssertions();
       case "sequential" -> new Context(checking, EnumSet.allOf(Hint.class));
       case "sequential_outer" -> with(Hint.SEQUENTIAL_OUTER);
       case "sequential_inner" -> with(Hint.SEQUENTIAL_INNER);
       default -> this;
     };
+  }
+
+  Context withoutAssertions() {
+    return checking == Checking.ALL ? new Context(Checking.ALL_BUT_ASSERTIONS, hints) : this;
   }
 
   /** The context in the body of a parallel construct. */

@@ -214,7 +214,12 @@ final class Evaluator {
       switch (binding) {
         case Definition function -> environment.define(function);
         case Binding.Value(List<Symbol> named, Pattern pattern, Term term) -> {
-          Value value = evaluate(term, environment);
+          // Programs rely on upstream's dropping the assertions of a value that is thrown away.
+          Context context =
+              pattern instanceof Pattern.Wildcard
+                  ? out.context().withoutAssertions()
+                  : out.context();
+          Value value = out.within(context, () -> evaluate(term, environment));
           patterns.bind(pattern, value, environment);
           if (!named.isEmpty()) {
             sizes.measure(pattern.type(), value, environment);
