@@ -20,6 +20,9 @@ final class Warmer {
   /** HotSpot has about one C2 thread for this many processors. */
   private static final int PROCESSORS_PER_THREAD = 4;
 
+  /** Enough methods to keep C2 busy. Poking more would take a core from the kernel. */
+  private static final int AT_ONCE = Math.max(3, Runtime.getRuntime().availableProcessors() / 2);
+
   private static final Duration BETWEEN_POKES = Duration.ofMillis(2);
   private static final Duration PATIENCE = Duration.ofSeconds(20);
 
@@ -59,9 +62,10 @@ final class Warmer {
     while (!cold.isEmpty()
         && mayCompile()
         && System.nanoTime() - lastProgress < PATIENCE.toNanos()) {
-      cold.forEach(VectorMethod::poke);
+      List<VectorMethod> next = cold.subList(0, Math.min(cold.size(), AT_ONCE));
+      next.forEach(VectorMethod::poke);
       LockSupport.parkNanos(BETWEEN_POKES.toNanos());
-      if (cold.removeIf(VectorMethod::isCompiled)) {
+      if (next.removeIf(VectorMethod::isCompiled)) {
         succeeded = true;
         lastProgress = System.nanoTime();
       }
