@@ -358,6 +358,11 @@ final class Generator {
         () ->
             row.isScalar()
                 ? Tree.of(
+                    shape, "loop w = %s for _ < k & 3 do map2 (+) w (reverse w)", any(shape, fuel))
+                : map(shape, fuel),
+        () ->
+            row.isScalar()
+                ? Tree.of(
                     shape,
                     "reduce %s %s",
                     operator(shape),

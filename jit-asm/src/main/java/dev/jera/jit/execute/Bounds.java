@@ -6,7 +6,7 @@ import java.util.concurrent.ConcurrentSkipListMap;
 
 /**
  * The checking mode, in which generated code may touch only the live block that its pointer names.
- * It finds faults of the compiler, at some fifty times the cost of an access.
+ * It finds faults of the compiler, at the cost of a search for each access.
  */
 public final class Bounds {
   /** For the whole JVM, since programs share compiled kernels. */
