@@ -1,12 +1,15 @@
 package dev.jera.conformance.generated;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.jera.Backend;
 import dev.jera.CheckException;
 import dev.jera.Engine;
 import dev.jera.Options;
 import dev.jera.Program;
+import dev.jera.UnavailableException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,6 +62,21 @@ class GeneratedProgramsTest {
       }
     }
     assertEquals(0, findings.size(), () -> "the first is\n" + findings.getFirst());
+  }
+
+  /** PoCL gets this program's scans wrong if they are specialised for these sizes. */
+  @Test
+  void hotScansStayRightOnOpenCl() {
+    String source = Generator.program(new Generator(6006).body());
+    try (Program oracle = Engine.load(source, BASE.backend(Backend.INTERPRETER));
+        Program compiled = Engine.load(source, BASE.backend(Backend.OPENCL))) {
+      short[] expected = oracle.call("main", arguments(7, 9));
+      for (int call = 0; call < 40; call++) {
+        assertArrayEquals(expected, compiled.<short[]>call("main", arguments(7, 9)));
+      }
+    } catch (UnavailableException missing) {
+      abort(missing.getMessage());
+    }
   }
 
   private static Optional<String> disagreement(Tree body, Options options) {
