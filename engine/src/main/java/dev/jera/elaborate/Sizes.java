@@ -277,7 +277,9 @@ final class Sizes {
       }
     }
 
-    /** Payloads that are not in use may have any size. One that is gets matched to a pattern. */
+    /**
+     * Payloads that are not in use may have any size. The others are checked where they go next.
+     */
     @Override
     void sum(Type.Sum sum, Value value, int depth, List<Symbol> hidden) {}
   }

@@ -8,11 +8,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
-/** How many statements some code has, and how often it mentions each slot. */
+/** How often some code mentions each slot. */
 final class Census extends CodeWalker {
   private final Map<Slot, Integer> reads = new HashMap<>();
   private final Map<Slot, Integer> writes = new HashMap<>();
-  private int statements;
 
   static Census of(List<Code> block) {
     var census = new Census();
@@ -26,10 +25,6 @@ final class Census extends CodeWalker {
     procedure.parameters().forEach(census::write);
     procedure.results().forEach(census::read);
     return census;
-  }
-
-  int statements() {
-    return statements;
   }
 
   int reads(Slot slot) {
@@ -52,12 +47,6 @@ final class Census extends CodeWalker {
 
   void forgetRead(Slot slot) {
     reads.merge(slot, -1, Integer::sum);
-  }
-
-  @Override
-  public void code(Code code) {
-    statements++;
-    super.code(code);
   }
 
   @Override

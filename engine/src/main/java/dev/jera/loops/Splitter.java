@@ -6,6 +6,7 @@ import dev.jera.imp.Local;
 import dev.jera.imp.Procedure;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
+import dev.jera.imp.Usage;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -44,7 +45,7 @@ final class Splitter extends Reasoner {
   }
 
   private void split(Code.For loop) {
-    int size = Census.of(loop.body()).statements();
+    int size = Usage.statements(loop.body());
     if (size > MOST_STATEMENTS || Nests.turns(loop) <= Nests.SHORT || Nests.launches(loop.body())) {
       super.loop(loop);
       return;

@@ -62,7 +62,7 @@ final class Unflattener extends CodeRewriter {
   }
 
   private Optional<Term> width(Code.For loop) {
-    if (Nests.turns(loop) <= Nests.SHORT || Census.of(loop.body()).statements() > MOST_STATEMENTS) {
+    if (Nests.turns(loop) <= Nests.SHORT || Usage.statements(loop.body()) > MOST_STATEMENTS) {
       return Optional.empty();
     }
     Set<Slot> varying = Usage.of(List.of(loop)).written();

@@ -40,7 +40,7 @@ class LoopsTest extends Sketch {
       Code.Launch kernel = sketch.kernel();
       Code.Launch split = Loops.split(kernel);
       List<Code> scalar = List.of(withBody(split, Loops.forScalarCode(split.body())));
-      assertTrue(Census.of(split.body()).statements() < 40 + 30 * size(kernel), "seed " + seed);
+      assertTrue(Usage.statements(split.body()) < 40 + 30 * size(kernel), "seed " + seed);
       for (int run = 0; run < 2 * EXTRAS.length; run++) {
         int count = 1 + (seed + run) % 9 + (run == 10 ? 62 : 0);
         int available = run % 2 == 0 ? count : (seed + 3 * run) % 14;
@@ -111,7 +111,7 @@ class LoopsTest extends Sketch {
               var _ = apply(SUBTRACT, i, extra);
               return apply(ADD, apply(MULTIPLY, i, i), apply(MULTIPLY, i, i));
             });
-    assertEquals(3, Census.of(loops(Loops.split(kernel).body()).getFirst().body()).statements());
+    assertEquals(3, Usage.statements(loops(Loops.split(kernel).body()).getFirst().body()));
   }
 
   @Test
@@ -155,7 +155,7 @@ class LoopsTest extends Sketch {
   }
 
   private static int size(Code.Launch kernel) {
-    return Census.of(kernel.body()).statements();
+    return Usage.statements(kernel.body());
   }
 
   private static Code.Launch withBody(Code.Launch kernel, List<Code> body) {

@@ -1,7 +1,6 @@
 package dev.jera.jit.multicore;
 
 import dev.jera.jit.execute.Bounds;
-import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Memory;
 import dev.jera.runtime.Buffer;
 import dev.jera.runtime.HostBuffer;
@@ -12,35 +11,24 @@ import java.util.Deque;
  * Host memory that tells {@link Bounds} of each block. New and freed blocks are filled with
  * rubbish, and a freed one is held back for a while, so that a stale pointer finds no live block.
  */
-record CheckedMemory(HostMemory memory) implements Device {
+final class CheckedMemory extends HostMemory {
   private static final byte POISON = (byte) 0xa5;
   private static final long MOST_HELD_BYTES = 1 << 24;
 
-  @Override
-  public boolean isAddressable() {
-    return true;
-  }
-
-  @Override
-  public Buffer allocate(long bytes) {
-    return memory.allocate(bytes);
-  }
-
-  @Override
-  public boolean reaches(Buffer buffer) {
-    return memory.reaches(buffer);
+  CheckedMemory(long limit) {
+    super(limit);
   }
 
   @Override
   public long block(Buffer buffer) {
-    long block = memory.block(buffer);
+    long block = super.block(buffer);
     Bounds.admit(block, ((HostBuffer) buffer).segment().byteSize());
     return block;
   }
 
   @Override
   public Session open() {
-    return new Checked(memory);
+    return new Checked(this);
   }
 
   private record Freed(long block, long bytes) {}

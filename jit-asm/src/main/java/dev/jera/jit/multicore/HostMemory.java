@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** One program's share of the pool, held within a limit. */
-public final class HostMemory implements Device {
+public class HostMemory implements Device {
   private static final AtomicLong OWNERS = new AtomicLong();
 
   private final Pool pool;

@@ -35,12 +35,9 @@ public final class MulticoreProvider implements Provider {
   public Machine open(Settings settings) {
     NativeHeap.prepare();
     Rehearsal.start(this, settings);
+    long limit = settings.memoryLimit();
     return machine(
-        settings,
-        () -> {
-          var memory = new HostMemory(settings.memoryLimit());
-          return Bounds.ARE_CHECKED ? new CheckedMemory(memory) : memory;
-        });
+        settings, () -> Bounds.ARE_CHECKED ? new CheckedMemory(limit) : new HostMemory(limit));
   }
 
   /** Each program gets memory of its own. */

@@ -4,12 +4,10 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jera.core.EntryPoint;
-import dev.jera.jit.execute.Device;
 import dev.jera.pipeline.Compiled;
 import dev.jera.pipeline.Loader;
 import dev.jera.pipeline.Pipeline;
 import dev.jera.pipeline.Request;
-import dev.jera.runtime.Buffer;
 import dev.jera.runtime.Failure;
 import dev.jera.runtime.Provider;
 import dev.jera.runtime.Settings;
@@ -24,7 +22,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Fails each allocation of a call in turn, on the host and in kernels. */
 public class AllocationFailureTest {
-  private static final HostMemory MEMORY = new HostMemory(1 << 30);
+  private static final HostMemory MEMORY = new Failing();
   private static final AtomicLong UNTIL_FAILURE = new AtomicLong();
 
   private static final String SOURCE =
@@ -47,34 +45,18 @@ public class AllocationFailureTest {
 
     @Override
     public Machine open(Settings settings) {
-      return MulticoreProvider.machine(settings, Failing::new);
+      return MulticoreProvider.machine(settings, () -> MEMORY);
     }
   }
 
-  private record Failing() implements Device {
-    @Override
-    public boolean isAddressable() {
-      return true;
-    }
-
-    @Override
-    public Buffer allocate(long bytes) {
-      return MEMORY.allocate(bytes);
-    }
-
-    @Override
-    public boolean reaches(Buffer buffer) {
-      return MEMORY.reaches(buffer);
-    }
-
-    @Override
-    public long block(Buffer buffer) {
-      return MEMORY.block(buffer);
+  private static final class Failing extends HostMemory {
+    Failing() {
+      super(1 << 30);
     }
 
     @Override
     public Session open() {
-      return new HostSession(MEMORY) {
+      return new HostSession(this) {
         @Override
         public long take(long bytes) {
           if (UNTIL_FAILURE.decrementAndGet() == 0) {

@@ -139,11 +139,8 @@ final class Accesses extends CodeWalker {
 
   /** Leaves out of the ranges the turns in which a condition cannot hold. */
   private void narrow(Term condition) {
-    if (!((condition instanceof Local ? tests.get(condition) : condition)
-        instanceof Term.Apply test)) {
-      return;
-    }
-    if (test.operator() == Operator.LESS) {
+    Term definition = condition instanceof Local ? tests.get(condition) : condition;
+    if (definition instanceof Term.Apply test && test.operator() == Operator.LESS) {
       Term low = test.operands().getFirst();
       Term high = test.operands().getLast();
       ranges = Lists.map(ranges, range -> narrowed(range, low, high));
