@@ -24,10 +24,31 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The run time, on each device that this machine has. */
 class DeviceTest {
   private static Compiled compile(String source, String backend) {
+    return compile(source, backend, Settings.Vectors.WHEN_WARM);
+  }
+
+  private static Compiled compile(String source, String backend, Settings.Vectors specialise) {
     try {
-      return Programs.compile(source, backend, Settings.Vectors.WHEN_WARM);
+      return Programs.compile(source, backend, specialise);
     } catch (Failure.Unavailable missing) {
       return abort(missing.getMessage());
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"simulator", "opencl", "cuda"})
+  void threadsPartWaysAfterTheLastBarrier(String backend) {
+    String source =
+        """
+        def main (n: i64) =
+          let xs = opaque (tabulate n (\\i -> i16.i64 (i * i)))
+          in map (.1) (scan (\\(a, b) (c, d) -> (a * c, b * c + d)) (1, 0) (map (\\x -> (x | 1, x)) xs))
+        """;
+    try (Compiled cpu = compile(source, Request.MULTICORE);
+        Compiled gpu = compile(source, backend, Settings.Vectors.ALWAYS)) {
+      assertEquals(
+          Programs.show(Programs.call(cpu, "main", Programs.number(7))),
+          Programs.show(Programs.call(gpu, "main", Programs.number(7))));
     }
   }
 

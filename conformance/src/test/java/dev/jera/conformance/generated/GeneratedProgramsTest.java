@@ -1,5 +1,10 @@
 package dev.jera.conformance.generated;
 
+import java.nio.file.Path;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.junit.jupiter.api.io.TempDir;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assumptions.abort;
@@ -28,11 +33,10 @@ import org.junit.jupiter.api.Test;
 class GeneratedProgramsTest {
   /**
    * Values of {@code n} and {@code m}: empty, around vector lengths, and enough for several
-   * threads.
+   * threads. The last are slow to interpret, so only a quarter of the programs get them.
    */
-  private static final int[][] SIZES = {
-    {0, 2}, {3, 0}, {1, 1}, {7, 9}, {8, 4}, {33, 17}, {2100, 2}
-  };
+  private static final List<int[]> SIZES =
+      List.of(new int[][] {{0, 2}, {3, 0}, {1, 1}, {7, 9}, {8, 4}, {33, 17}, {2100, 2}});
 
   private static final Options BASE = Options.defaults().timeout(Duration.ofSeconds(30));
   private static final Backend BACKEND =
@@ -41,49 +45,69 @@ class GeneratedProgramsTest {
 
   @Test
   void compiledCodeAgreesWithTheInterpreter() {
+    assertNoFindings(
+        60,
+        (seed, body) ->
+            disagreement(
+                body,
+                BASE.backend(BACKEND)
+                    .threads(8)
+                    .vectors(seed % 2 == 0 ? Options.Vectors.ALWAYS : Options.Vectors.NEVER),
+                SIZES.subList(0, SIZES.size() - (seed % 8 < 2 ? 0 : 1))));
+  }
+
+  @Test
+  void upstreamAgreesWithTheInterpreter(@TempDir Path folder) {
+    assumeTrue(Upstream.isInstalled(), "futhark is not on the path");
+    assertNoFindings(
+        4,
+        (seed, body) -> {
+          String source = Generator.program(body);
+          Object[] arguments = arguments(7, 9);
+          try (Program oracle = Engine.load(source, BASE.backend(Backend.INTERPRETER))) {
+            return outcome(oracle, arguments)
+                .flatMap(
+                    expected ->
+                        Upstream.objection(
+                            folder.resolve("p" + seed + ".fut"), source, arguments, expected));
+          }
+        });
+  }
+
+  private static void assertNoFindings(long count, BiFunction<Long, Tree, Optional<String>> trial) {
     long from = Long.getLong("generated.from", 0);
-    var findings = new ArrayList<String>();
-    for (long seed : LongStream.range(from, from + Long.getLong("generated.count", 60)).toArray()) {
-      Tree body = new Generator(seed).body();
-      Options options =
-          BASE.backend(BACKEND)
-              .threads(8)
-              .vectors(seed % 2 == 0 ? Options.Vectors.ALWAYS : Options.Vectors.NEVER);
-      if (disagreement(body, options).isPresent()) {
-        Tree small = body.shrink(candidate -> disagreement(candidate, options).isPresent());
-        findings.add(
-            "-- seed "
-                + seed
-                + ": "
-                + disagreement(small, options).orElse("only at times")
-                + "\n"
-                + Generator.program(small));
-        System.out.println(findings.getLast());
-      }
-    }
+    List<String> findings =
+        LongStream.range(from, from + Long.getLong("generated.count", count))
+            .parallel()
+            .mapToObj(seed -> finding(seed, body -> trial.apply(seed, body)))
+            .flatMap(Optional::stream)
+            .toList();
     assertEquals(0, findings.size(), () -> "the first is\n" + findings.getFirst());
   }
 
-  /** PoCL gets this program's scans wrong if they are specialised for these sizes. */
-  @Test
-  void hotScansStayRightOnOpenCl() {
-    String source = Generator.program(new Generator(6006).body());
-    try (Program oracle = Engine.load(source, BASE.backend(Backend.INTERPRETER));
-        Program compiled = Engine.load(source, BASE.backend(Backend.OPENCL))) {
-      short[] expected = oracle.call("main", arguments(7, 9));
-      for (int call = 0; call < 40; call++) {
-        assertArrayEquals(expected, compiled.<short[]>call("main", arguments(7, 9)));
-      }
-    } catch (UnavailableException missing) {
-      abort(missing.getMessage());
-    }
+  /** The smallest program that fails the trial as the seed's program does. It is printed too. */
+  private static Optional<String> finding(long seed, Function<Tree, Optional<String>> trial) {
+    Tree body = new Generator(seed).body();
+    return trial
+        .apply(body)
+        .map(
+            first -> {
+              System.out.printf("-- seed %s: %s%n", seed, first);
+              Tree small = body.shrink(candidate -> trial.apply(candidate).isPresent());
+              String finding =
+                  "-- seed %s, shrunk: %s\n%s"
+                      .formatted(
+                          seed, trial.apply(small).orElse("only at times"), Generator.program(small));
+              System.out.println(finding);
+              return finding;
+            });
   }
 
-  private static Optional<String> disagreement(Tree body, Options options) {
+  private static Optional<String> disagreement(Tree body, Options options, List<int[]> allSizes) {
     String source = Generator.program(body);
     try (Program oracle = Engine.load(source, BASE.backend(Backend.INTERPRETER));
         Program compiled = Engine.load(source, options)) {
-      for (int[] sizes : SIZES) {
+      for (int[] sizes : allSizes) {
         Object[] arguments = arguments(sizes[0], sizes[1]);
         Optional<Object> expected = outcome(oracle, arguments);
         Optional<Object> actual = outcome(compiled, arguments);

@@ -33,11 +33,9 @@ final class Gpu {
   private int programs;
 
   /** OpenCL also has devices that are the CPU. */
-  final boolean isGpu;
 
   Gpu(Candidate candidate) {
     name = candidate.name();
-    isGpu = candidate.isGpu();
     driver = candidate.start().get();
     pool = new Pool(driver, candidate);
     MemorySegment pinned = driver.pin(STAGING_BYTES + RECORD_BYTES);

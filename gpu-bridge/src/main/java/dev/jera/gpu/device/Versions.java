@@ -87,10 +87,8 @@ final class Versions {
   private boolean isHot(long blocks) {
     return switch (program.settings.vectors()) {
       case NEVER -> false;
-      // On PoCL 3.1 some special versions give wrong results, unless its optimiser is off.
       case WHEN_WARM ->
-          program.gpu.isGpu
-              && (blocks * shape.threads() >= LARGE_LAUNCH || generalLaunches >= MANY_LAUNCHES);
+          blocks * shape.threads() >= LARGE_LAUNCH || generalLaunches >= MANY_LAUNCHES;
       case ALWAYS -> true;
     };
   }

@@ -1,8 +1,7 @@
 package dev.jera.gpu.kernel;
 
+import static dev.jera.gpu.kernel.Step.BARRIER;
 import dev.jera.gpu.kernel.Step.Address;
-import dev.jera.gpu.kernel.Step.Wait;
-import dev.jera.imp.Code;
 import dev.jera.imp.Pointer;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,8 +11,6 @@ import java.util.List;
  * one or the kernel's start, and those with none before the kernel's end.
  */
 record Barriers(Aliases aliases) {
-  private static final Step BARRIER = new Wait(Code.Synchronise.BARRIER);
-
   static List<Step> run(List<Step> body, Aliases aliases) {
     var pass = new Barriers(aliases);
     List<Step> kept = pass.prune(body, true);

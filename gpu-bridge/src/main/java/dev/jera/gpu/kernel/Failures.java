@@ -59,7 +59,7 @@ final class Failures {
 
     boolean meetsAt(Step step) {
       return switch (this) {
-        case BLOCK -> step.equals(new Wait(Synchronise.BARRIER));
+        case BLOCK -> step.equals(Step.BARRIER);
         case WARP -> step instanceof Shuffle;
         case THREAD -> false;
       };

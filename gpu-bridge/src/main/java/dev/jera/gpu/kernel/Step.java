@@ -11,6 +11,8 @@ import java.util.List;
 
 /** A statement of a device kernel. Its operands are locals and literals. */
 public sealed interface Step {
+  Step BARRIER = new Wait(Code.Synchronise.BARRIER);
+
   /** The value is an operand, a query, or one basic operation that is not a flooring division. */
   record Assign(Local target, Term value) implements Step {}
 

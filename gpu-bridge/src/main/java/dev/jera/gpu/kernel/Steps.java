@@ -70,7 +70,7 @@ public final class Steps {
   }
 
   /** The step with each list of steps directly within it changed. */
-  static Step withBodies(Step step, UnaryOperator<List<Step>> change) {
+  public static Step withBodies(Step step, UnaryOperator<List<Step>> change) {
     return switch (step) {
       case If old ->
           new If(old.condition(), change.apply(old.then()), change.apply(old.otherwise()));
