@@ -38,8 +38,13 @@ public record Usage(Set<Slot> read, Set<Slot> written) {
 
   /** How many statements the block has, at any depth. */
   public static int statements(List<Code> block) {
+    return count(block, _ -> true);
+  }
+
+  /** How many of them pass the test. */
+  public static int count(List<Code> block, Predicate<Code> test) {
     int[] count = {0};
-    var _ = contains(block, _ -> ++count[0] < 0);
+    var _ = contains(block, code -> test.test(code) && ++count[0] < 0);
     return count[0];
   }
 

@@ -1,5 +1,7 @@
 package dev.jera.loops;
 
+import java.util.ArrayList;
+import dev.jera.util.Lists;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Term;
@@ -55,6 +57,29 @@ public final class Branches {
   public static boolean areAtHand(List<Term> values) {
     return values.stream()
         .allMatch(value -> value instanceof Local || value instanceof Term.Literal);
+  }
+
+  /** Makes one branch of neighbours that have the same condition and no other side. */
+  static List<Code> joined(List<Code> block, Census census) {
+    var joined = new ArrayList<Code>();
+    for (Code code : block) {
+      if (code instanceof Code.If second
+          && !joined.isEmpty()
+          && joined.getLast() instanceof Code.If first
+          && first.condition().equals(second.condition())
+          && first.otherwise().isEmpty()
+          && second.otherwise().isEmpty()
+          && Parts.everywhere(
+              first.condition(),
+              part -> part instanceof Local local ? census.isSingle(local) : Parts.isTotal(part))) {
+        joined.set(
+            joined.size() - 1,
+            new Code.If(first.condition(), Lists.concat(first.then(), second.then()), List.of()));
+      } else {
+        joined.add(code);
+      }
+    }
+    return joined;
   }
 
   /** Turns {@code 0 <= i && i < n} into one unsigned comparison, and leaves other terms alone. */

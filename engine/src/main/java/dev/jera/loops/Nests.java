@@ -1,5 +1,7 @@
 package dev.jera.loops;
 
+import java.util.Map;
+import java.util.IdentityHashMap;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Local;
@@ -35,6 +37,37 @@ public final class Nests {
                     && !Parts.everywhere(
                         loop.to(),
                         part -> !(part instanceof Local local && computed.contains(local)))));
+  }
+
+  /** For each CPU kernel that is launched in a loop, what the outermost such loop assigns. */
+  public static Map<Code, Set<Slot>> changing(List<Code> host) {
+    var changing = new IdentityHashMap<Code, Set<Slot>>();
+    new CodeWalker() {
+      private Set<Slot> written = Set.of();
+
+      @Override
+      public void code(Code code) {
+        if (code instanceof Code.Launch) {
+          changing.put(code, written);
+        } else if (written.isEmpty() && (code instanceof Code.For || code instanceof Code.While)) {
+          written = Usage.of(List.of(code)).written();
+          super.code(code);
+          written = Set.of();
+        } else if (!(code instanceof Code.GridLaunch)) {
+          super.code(code);
+        }
+      }
+
+      @Override
+      public void term(Term term) {}
+    }.block(host);
+    return changing;
+  }
+
+  /** How many loops the block has that are not known to be short, or 0 if it launches kernels. */
+  public static int longLoops(List<Code> block) {
+    return launches(block) ? 0 : Usage.count(
+        block, code -> code instanceof Code.While || (code instanceof Code.For loop && turns(loop) > SHORT));
   }
 
   /** Whether every counting loop in the block is short. */

@@ -12,7 +12,7 @@ import java.util.OptionalLong;
 import java.util.function.Predicate;
 
 /** Questions about the form of a term. */
-final class Parts {
+public final class Parts {
   /** Keeps sums of a few offsets far from overflow. */
   private static final long LARGEST_OFFSET = 1L << 40;
 
@@ -31,7 +31,7 @@ final class Parts {
   }
 
   /** Whether the test holds for the term and for its parts at every depth. */
-  static boolean everywhere(Term term, Predicate<Term> test) {
+  public static boolean everywhere(Term term, Predicate<Term> test) {
     return test.test(term)
         && switch (term) {
           case Apply apply -> all(apply, operand -> everywhere(operand, test));
@@ -41,7 +41,7 @@ final class Parts {
   }
 
   /** Whether the outermost operation is harmless wherever it is evaluated. */
-  static boolean isTotal(Term term) {
+  public static boolean isTotal(Term term) {
     return term instanceof Apply apply
         ? !apply.operator().isPartial(apply.type()) || isPositive(apply.operands().getLast())
         : !(term instanceof Term.Load);

@@ -25,7 +25,8 @@ import java.util.function.UnaryOperator;
  *
  * <p>With {@code m = (2^64 - 1) / d}, the upper half of {@code a * m} is {@code a / d} or one less
  * for every unsigned {@code a}, so one comparison corrects it. A negative dividend is complemented
- * before and after if it rounds down, and negated if it rounds towards zero.
+ * before and after if it rounds down, and negated if it rounds towards zero. For a literal of at
+ * most 32 bits, {@code m + 1} is exact.
  */
 final class Reciprocals extends Reasoner {
   /** What the innermost loop assigns, and nothing outside a loop. */
@@ -87,6 +88,13 @@ final class Reciprocals extends Reasoner {
   private Term multiplied(Apply division) {
     Term dividend = out.let("dividend", division.operands().getFirst());
     Term divisor = out.let("divisor", convert(U64, division.operands().getLast()));
+    boolean isQuotient = List.of(Operator.DIVIDE, Operator.QUOTIENT).contains(division.operator());
+    if (division.type().bytes() <= Integer.BYTES && Parts.number(divisor).orElse(0) > 1) {
+      Term wide = convert(U64, dividend);
+      Term above = literal(U64, Long.divideUnsigned(-1, Parts.number(divisor).orElseThrow()) + 1);
+      Term quotient = apply(Operator.MULTIPLY_HIGH, wide, above);
+      return isQuotient ? quotient : Terms.subtract(wide, Terms.multiply(quotient, divisor));
+    }
     boolean signed = division.type().isSigned() && !facts.interval(dividend).isNatural();
     Term sign =
         signed
@@ -112,7 +120,7 @@ final class Reciprocals extends Reasoner {
     Term estimate = out.local("estimate", apply(Operator.MULTIPLY_HIGH, natural, reciprocal));
     Term rest = out.local("rest", Terms.subtract(natural, Terms.multiply(estimate, divisor)));
     Term exact = out.local("exact", Terms.less(rest, divisor));
-    if (List.of(Operator.DIVIDE, Operator.QUOTIENT).contains(division.operator())) {
+    if (isQuotient) {
       return reflect.apply(Terms.select(exact, estimate, Terms.add(estimate, literal(U64, 1))));
     }
     Term remainder = reflect.apply(Terms.select(exact, rest, Terms.subtract(rest, divisor)));

@@ -1,5 +1,7 @@
 package dev.jera.loops;
 
+import java.util.Optional;
+import dev.jera.scalar.Operator;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Procedure;
@@ -56,7 +58,7 @@ final class Simplifier extends Reasoner {
   public Term term(Term term) {
     Term simple =
         switch (term) {
-          case Local local -> revealed(current(local));
+          case Local local -> revealed(chosen(current(local)));
           case Apply _ -> shared(rules.simplify((Apply) super.term(term)));
           case Term.Load _, Literal _, Term.Query _ -> super.term(term);
         };
@@ -66,7 +68,25 @@ final class Simplifier extends Reasoner {
   }
 
   @Override
+  public List<Code> block(List<Code> block) {
+    return Branches.joined(super.block(block), census);
+  }
+
+  @Override
   public void code(Code code) {
+    if (code instanceof Code.If branch && branch.otherwise().isEmpty()) {
+      Optional<Term> wanted = wanted(branch.condition());
+      if (wanted.isPresent()) {
+        Term rest =
+            facts.scope(
+                () -> {
+                  facts.assume(wanted.get(), true);
+                  return term(branch.condition());
+                });
+        branch(Terms.and(term(wanted.get()), rest), branch);
+        return;
+      }
+    }
     super.code(code);
     if (code instanceof Code.Combine
         || code instanceof Code.Call
@@ -160,6 +180,49 @@ final class Simplifier extends Reasoner {
     Term revealed = term(definition);
     revealing--;
     return revealed;
+  }
+
+  /** In a test of {@code select(c, i, -1)} for being in range, the {@code c} that it implies. */
+  private Optional<Term> wanted(Term test) {
+    if (!(test instanceof Apply(Operator operator, _, List<Term> operands))) {
+      return Optional.empty();
+    }
+    if (operator == Operator.AND) {
+      return wanted(operands.getFirst()).or(() -> wanted(operands.getLast()));
+    }
+    if (operator == Operator.LESS_OR_EQUAL
+        && operands.getFirst().equals(Terms.ZERO)
+        && term(operands.getLast()) instanceof Local index
+        && (inKernel.isEmpty() || inKernel.contains(index))
+        && facts.expand(index) instanceof Apply select
+        && select.operator() == Operator.SELECT) {
+      Term condition = select.operands().getFirst();
+      if (Parts.number(select.operands().getLast()).orElse(0) < 0) {
+        return Optional.of(condition);
+      } else if (Parts.number(select.operands().get(1)).orElse(0) < 0) {
+        return Optional.of(Terms.not(condition));
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The operand that a select is known to have picked here. */
+  private Term chosen(Term term) {
+    return facts.expand(term) instanceof Apply select && select.operator() == Operator.SELECT
+        ? facts
+            .assumed(select.operands().getFirst())
+            .map(holds -> select.operands().get(holds ? 1 : 2))
+            .filter(operand -> isAtHand(term, operand))
+            .orElse(term)
+        : term;
+  }
+
+  /** A kernel must take no more from the host than it did. */
+  private boolean isAtHand(Term select, Term operand) {
+    return operand instanceof Literal
+        || (operand instanceof Local local
+            && census.isSingle(local)
+            && (inKernel.isEmpty() || inKernel.contains((Local) select)));
   }
 
   private Term shared(Term term) {

@@ -29,7 +29,8 @@ public final class Specialiser {
   private final Set<Slot> bounds = new HashSet<>();
   private final Set<Slot> divisors = new HashSet<>();
 
-  public Specialiser(Code.Launch launch, List<Slot> parameters) {
+  /** Parameters that change from one turn of a loop on the host to the next stay general. */
+  public Specialiser(Code.Launch launch, List<Slot> parameters, Set<Slot> changing) {
     this.launch = launch;
     this.parameters = parameters;
     List<Code.Assign> assignments = new ArrayList<>();
@@ -59,6 +60,8 @@ public final class Specialiser {
         bounds.addAll(reads(assign.value()));
       }
     }
+    bounds.removeAll(changing);
+    divisors.removeAll(changing);
   }
 
   /** For each parameter, its argument if that is worth compiling in, or else {@link #GENERAL}. */

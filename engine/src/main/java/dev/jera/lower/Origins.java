@@ -1,5 +1,6 @@
 package dev.jera.lower;
 
+import dev.jera.core.Expression.Transpose;
 import dev.jera.core.Atom;
 import dev.jera.core.Definition;
 import dev.jera.core.Expression.Accumulate;
@@ -27,6 +28,7 @@ import java.util.Set;
 final class Origins extends Walker {
   private final Map<Variable, Variable> origins = new HashMap<>();
   private final Set<Variable> fresh = new HashSet<>();
+  private final Set<Atom> transposed = new HashSet<>();
 
   /** Arrays that are used other than by indexing, and the arrays that they are slices of. */
   private final Set<Variable> exposed = new HashSet<>();
@@ -45,6 +47,11 @@ final class Origins extends Walker {
   /** Whether the atom goes back to a statement that fills new memory, wherever that is. */
   boolean isFresh(Atom atom) {
     return atom instanceof Variable array && fresh.contains(of(array));
+  }
+
+  /** Whether the array must be copied to be in row-major order. */
+  boolean isTransposed(Atom array) {
+    return transposed.contains(array);
   }
 
   /** Whether the array is only ever indexed down to scalars. */
@@ -77,6 +84,7 @@ final class Origins extends Walker {
     switch (statement.expression()) {
       case Update update -> takeOver(statement.result(), update.array());
       case Concatenate _, ArrayOf _, Blank _, Copy _ -> fresh.add(statement.result());
+      case Transpose _ -> transposed.add(statement.result());
       case Accumulate accumulate -> {
         List<Variable> bins = accumulate.bins().arrays();
         Lists.pairwise(results.subList(0, bins.size()), bins, this::takeOver);

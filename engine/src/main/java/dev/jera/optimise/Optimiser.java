@@ -1,5 +1,6 @@
 package dev.jera.optimise;
 
+import dev.jera.optimise.fuse.Merging.Phase;
 import dev.jera.core.CoreProgram;
 import dev.jera.core.Definition;
 import dev.jera.core.Expression;
@@ -23,7 +24,7 @@ public final class Optimiser {
   /** Each round of simplification or fusion can enable another; this many nearly always do. */
   private static final int SIMPLIFICATION_ROUNDS = 4;
 
-  private static final int FUSION_ROUNDS = 6;
+  private static final int FUSION_ROUNDS = 8;
 
   private final Effects effects;
 
@@ -72,13 +73,16 @@ public final class Optimiser {
     for (int round = 0; round < FUSION_ROUNDS; round++) {
       Definition before = current;
       current = step(current, one -> Pulling.run(one, effects));
-      current = step(current, Merging::vertically);
+      current = step(current, merging(Phase.SCANS_APART));
       current = step(current, Sinking::run);
+      if (isSame(current, before)) {
+        current = step(current, merging(Phase.VERTICAL));
+      }
       if (isSame(current, before)) {
         current = step(current, Unflattening::run);
       }
       if (isSame(current, before)) {
-        current = step(current, Merging::horizontally);
+        current = step(current, merging(Phase.HORIZONTAL));
       }
       if (isSame(current, before)) {
         break;
@@ -86,6 +90,10 @@ public final class Optimiser {
     }
     current = DeadCode.run(Simplifier.run(current, effects, true), effects);
     return step(current, EarlyExit::run);
+  }
+
+  private static Function<Definition, Optional<Definition>> merging(Phase phase) {
+    return definition -> Merging.run(definition, phase);
   }
 
   private static boolean isLoop(Expression expression) {

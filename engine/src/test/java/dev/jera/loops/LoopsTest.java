@@ -1,5 +1,6 @@
 package dev.jera.loops;
 
+import java.util.Set;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.literal;
@@ -147,7 +148,7 @@ class LoopsTest extends Sketch {
               code.repeat(ZERO, length, j -> code.assign(total, apply(ADD, total, j)));
               return apply(MODULO, total, extra);
             });
-    var specialiser = new Specialiser(kernel, List.of(size, length, extra));
+    var specialiser = new Specialiser(kernel, List.of(size, length, extra), Set.of());
     assertArrayEquals(new long[] {0, 3, 4096}, specialiser.choose(new long[] {2, 3, 4096}));
     assertArrayEquals(new long[3], specialiser.choose(new long[] {2, 1024, 1000}));
     Code.Launch special = Loops.split(specialiser.apply(new long[] {0, 3, 4}));

@@ -38,35 +38,47 @@ public final class Merging {
   private static final int ATTEMPTS = 16;
 
   private final Overwrites overwrites;
-  private final boolean vertical;
+  private final Phase phase;
+
+  /** What the reductions of the scope at hand read, if scans must leave that alone. */
+  private final Set<Variable> reduced = new HashSet<>();
+
   private int depth;
   private boolean changed;
 
-  private Merging(Definition definition, boolean vertical) {
+  /** Which constructs are joined. */
+  public enum Phase {
+    /**
+     * Producers with their consumers, except that a scan does not take in what a reduction also
+     * reads. Its own consumers could not join it if they needed the reduction's result.
+     */
+    SCANS_APART,
+    VERTICAL,
+    /** Constructs that read the same arrays. */
+    HORIZONTAL
+  }
+
+  private Merging(Definition definition, Phase phase) {
     this.overwrites = new Overwrites(definition);
-    this.vertical = vertical;
+    this.phase = phase;
   }
 
-  /** Joins producers with their consumers. */
-  public static Optional<Definition> vertically(Definition definition) {
-    return new Merging(definition, true).run(definition);
-  }
-
-  /** Joins constructs that read the same arrays. */
-  public static Optional<Definition> horizontally(Definition definition) {
-    return new Merging(definition, false).run(definition);
-  }
-
-  private Optional<Definition> run(Definition definition) {
-    Body body = body(definition.body());
-    return changed ? Optional.of(definition.withBody(body)) : Optional.empty();
+  public static Optional<Definition> run(Definition definition, Phase phase) {
+    var merging = new Merging(definition, phase);
+    Body body = merging.body(definition.body());
+    return merging.changed ? Optional.of(definition.withBody(body)) : Optional.empty();
   }
 
   private Body body(Body body) {
     List<Statement> statements = body.statements();
     if (Lists.filter(statements, one -> one.expression() instanceof Parallel).size() > 1) {
       var placed = new ArrayList<Node>();
-      statements.forEach(statement -> place(new Node(statement), placed));
+      List<Node> nodes = Lists.map(statements, Node::new);
+      reduced.clear();
+      if (phase == Phase.SCANS_APART) {
+        Lists.filter(nodes, Node::reduces).forEach(node -> reduced.addAll(node.uses()));
+      }
+      nodes.forEach(node -> place(node, placed));
       statements = Lists.map(placed, Node::statement);
     }
     return new Body(Lists.map(statements, this::inside), body.results());
@@ -116,9 +128,11 @@ public final class Merging {
   private boolean isWorthJoining(Node earlier, Node later) {
     Parallel first = earlier.parallel();
     Parallel second = later.parallel();
+    boolean vertical = phase != Phase.HORIZONTAL;
     if (!first.axes().getFirst().size().equals(second.axes().getFirst().size())
         || (vertical && Collections.disjoint(later.uses(), earlier.statement().results()))
         || !first.origin().hints().equals(second.origin().hints())
+        || (second.scans() && !first.scans() && !Collections.disjoint(reduced, earlier.statement().results()))
         || earlier.size() + later.size() > LARGEST) {
       return false;
     }

@@ -1,5 +1,6 @@
 package dev.jera.optimise.fuse;
 
+import dev.jera.core.Sink;
 import dev.jera.core.Expression.Parallel;
 import dev.jera.core.FreeVariables;
 import dev.jera.core.Level;
@@ -44,6 +45,13 @@ final class Node {
 
   boolean isOpen() {
     return statement.expression() instanceof Parallel parallel && parallel.level() == Level.OPEN;
+  }
+
+  /** Whether it is a construct that reduces and does not scan. */
+  boolean reduces() {
+    return isOpen()
+        && !parallel().scans()
+        && parallel().sinks().stream().anyMatch(Sink.Reduce.class::isInstance);
   }
 
   Parallel parallel() {

@@ -60,6 +60,7 @@ final class Readers extends Walker {
     /** Whether an array that it reads may have been overwritten by now. */
     boolean stale;
 
+    boolean readInLoop;
     boolean readsUnstable;
 
     boolean needed;
@@ -98,7 +99,7 @@ final class Readers extends Walker {
       boolean affordable =
           places == 1
               || (places > 1
-                  && isCheap(map, places)
+                  && (isCheap(map, places) || isSampled(producer))
                   && used.stream().noneMatch(chosen::containsKey));
       // A read that has moved once, to a map that moves again, must not pass an update then.
       boolean timely =
@@ -117,6 +118,12 @@ final class Readers extends Walker {
     return effects.asserts(expression)
         || expression instanceof Contribute
         || (expression instanceof Check check && !Effects.guardsOnly(check));
+  }
+
+  /** Whether only a few of the map's elements are ever read, and their code is short. */
+  private static boolean isSampled(Producer producer) {
+    return !producer.readInLoop
+        && producer.places.size() * Statements.count(List.of(producer.statement)) <= 4 * REPEATED;
   }
 
   /** Whether a few copies of an element's work beat writing it to memory and reading it back. */
@@ -221,6 +228,7 @@ final class Readers extends Walker {
     }
     List<Atom> indices = leading.subList(0, levels(producer.statement, leading.size()));
     List<Repeat> around = Lists.drop(repeats, producer.depth);
+    producer.readInLoop |= !around.isEmpty();
     producer.places.add(List.of(scope, indices));
     var stepped = new HashSet<Variable>();
     indices.forEach(index -> stepped.addAll(steps(index, around, SUBSCRIPT_DEPTH)));

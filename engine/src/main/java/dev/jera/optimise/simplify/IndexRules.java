@@ -1,5 +1,6 @@
 package dev.jera.optimise.simplify;
 
+import java.util.function.Supplier;
 import static dev.jera.scalar.Operator.ADD;
 import static dev.jera.scalar.Operator.MULTIPLY;
 
@@ -97,7 +98,7 @@ final class IndexRules {
           scopes.definition(original) instanceof Transpose ? null : ifStable(original, indices);
       case Update update -> written(update, indices);
       case ArrayOf literal -> listed(literal.rows(), indices);
-      case Concatenate concatenate -> joined(concatenate.parts(), indices);
+      case Concatenate concatenate -> joined(concatenate.parts(), indices, !scopes.repeatsSince(array));
       case Parallel parallel -> computed(array, parallel, indices);
       default -> null;
     };
@@ -209,21 +210,41 @@ final class IndexRules {
     return chosen;
   }
 
-  /** Reads from one part of a concatenation, if it is certain which. */
-  private @Nullable Atom joined(List<Variable> parts, List<Atom> indices) {
+  /**
+   * Reads from one part of a concatenation. If it is not certain which, a branch is worth it only
+   * for a read that happens once each time that the parts are joined.
+   */
+  private @Nullable Atom joined(List<Variable> parts, List<Atom> indices, boolean once) {
+    Variable first = parts.getFirst();
     Atom index = indices.getFirst();
-    for (int k = 0; k < parts.size(); k++) {
-      Variable part = parts.get(k);
-      Atom length = facts.canonical(part.shape().getFirst());
-      if (k == parts.size() - 1 || facts.proves(index, 1, length)) {
-        return ifStable(part, Lists.concat(List.of(index), Lists.drop(indices, 1)));
-      }
-      if (!facts.proves(length, 0, index)) {
-        break;
-      }
-      index = scalars.apply(Operator.SUBTRACT, index, length);
+    Atom length = facts.canonical(first.shape().getFirst());
+    if (parts.size() == 1 || facts.proves(index, 1, length)) {
+      return ifStable(first, indices);
     }
-    return null;
+    Supplier<@Nullable Atom> later =
+        () ->
+            joined(
+                Lists.drop(parts, 1),
+                Lists.concat(
+                    List.of(scalars.apply(Operator.SUBTRACT, index, length)), Lists.drop(indices, 1)),
+                once);
+    if (facts.proves(length, 0, index)) {
+      return later.get();
+    }
+    if (!once || parts.size() > ArrayRules.SEARCHED || !simplifier.overwrites.areStable(parts)) {
+      return null;
+    }
+    return scopes
+        .branch(
+            scalars.apply(Operator.LESS, index, length),
+            arm(() -> at(first, indices)),
+            arm(() -> Objects.requireNonNull(later.get())))
+        .getFirst();
+  }
+
+  private Body arm(Supplier<Atom> value) {
+    var results = new ArrayList<Atom>();
+    return new Body(scopes.scope(false, () -> results.add(value.get())), results);
   }
 
   /** Computes the element again, for iota, replicate and other maps that read no memory. */

@@ -1,5 +1,6 @@
 package dev.jera.optimise.simplify;
 
+import dev.jera.util.Lists;
 import dev.jera.core.Atom;
 import dev.jera.core.Atom.Literal;
 import dev.jera.core.Builder;
@@ -123,11 +124,30 @@ final class Scopes extends Builder {
     emit(new Statement(List.of(), new Check(passes, check.fault(), check.values())), depth);
   }
 
+  /**
+   * The same division outside the loops that it does not depend on, if there are any. It may now
+   * come before its check, so it takes 1 for a divisor of 0.
+   */
+  Atom divideEarly(Atom result) {
+    if (!(statement(result) instanceof Statement statement
+        && statement.expression() instanceof Operation(Operator operator, Primitive type, var old)
+        && operator != Operator.POWER
+        && !Effects.isTotal(statement.expression())
+        && outsideLoops(statement, old) < depth(result))) {
+      return result;
+    }
+    Atom isZero = outside(Operator.EQUAL, old.getLast(), Atom.of(type, 0));
+    List<Atom> operands =
+        List.of(old.getFirst(), outside(Operator.SELECT, isZero, Atom.of(type, 1), old.getLast()));
+    var early = new Statement(List.of(new Variable("t", type)), new Operation(operator, type, operands));
+    offer(early, true, operands);
+    return early.result();
+  }
+
   /** An operation that must not be simplified by what holds inside the current scope. */
-  private Atom outside(Operator operator, Atom left, Atom right) {
-    List<Atom> operands = List.of(left, right);
-    var operation = new Operation(operator, Primitive.BOOL, operands);
-    return share("t", Type.of(Primitive.BOOL), operation, operands);
+  private Atom outside(Operator operator, Atom... operands) {
+    Primitive type = operator.resultType(operands[operator.typedOperand()].primitive());
+    return share("t", Type.of(type), new Operation(operator, type, List.of(operands)), List.of(operands));
   }
 
   /** Notes a variable as a parameter of the next scope. A statement may yet bind it. */
@@ -200,6 +220,11 @@ final class Scopes extends Builder {
     return definition(atom) instanceof Operation operation && operation.operator() == operator
         ? operation.operands()
         : List.of();
+  }
+
+  /** Whether the current scope may run many times for each time that the atom is bound. */
+  boolean repeatsSince(Atom atom) {
+    return Lists.drop(frames, depth(atom) + 1).stream().anyMatch(frame -> frame.repeats);
   }
 
   /** Whether an atom from a scope that has just ended is still in scope. */

@@ -69,7 +69,7 @@ public final class Simplifier extends TrackingRewriter {
   /**
    * Simplifies a definition.
    *
-   * @param checksEarly whether checks leave the loops that they do not depend on. This is for the
+   * @param checksEarly whether checks and divisions leave the loops that they do not depend on. This is for the
    *     last round, since no later one learns from them.
    */
   public static Definition run(Definition old, Effects effects, boolean checksEarly) {
@@ -116,10 +116,10 @@ public final class Simplifier extends TrackingRewriter {
   @Override
   public void statement(Statement old) {
     switch (old.expression()) {
-      case Operation(Operator operator, Primitive type, List<Atom> operands) ->
-          replace(
-              old.result(),
-              scalars.apply(old.result().name(), new Operation(operator, type, atoms(operands))));
+      case Operation(Operator operator, Primitive type, List<Atom> operands) -> {
+        Atom value = scalars.apply(old.result().name(), new Operation(operator, type, atoms(operands)));
+        replace(old.result(), checksEarly ? scopes.divideEarly(value) : value);
+      }
       case Check check -> check(check);
       case Index index ->
           become(

@@ -14,9 +14,11 @@ import org.objectweb.asm.Opcodes;
 
 /**
  * The instructions of one method. They are held back until the end, when it is known which
- * variables need a starting value.
+ * variables need a starting value, and where each can live.
  */
 final class Listing {
+  final Slots slots = new Slots();
+
   private final List<Consumer<MethodVisitor>> instructions = new ArrayList<>();
   private final List<Variable> readEarly = new ArrayList<>();
 
@@ -36,6 +38,15 @@ final class Listing {
     add(code -> code.visitLabel(label));
   }
 
+  /** Writes code that may jump back to its start, which no other code may do. */
+  void loop(Consumer<Label> body) {
+    var start = new Label();
+    int first = length();
+    place(start);
+    body.accept(start);
+    slots.loop(first, length());
+  }
+
   void jump(int opcode, Label target) {
     add(code -> code.visitJumpInsn(opcode, target));
   }
@@ -47,6 +58,7 @@ final class Listing {
           variable.readEarly = true;
           readEarly.add(variable);
         }
+        slots.access(variable, length());
         add(access(Opcodes.ILOAD, variable));
       }
       case Operation operation -> {
@@ -74,6 +86,7 @@ final class Listing {
   }
 
   void store(Variable variable) {
+    slots.access(variable, length());
     add(access(Opcodes.ISTORE, variable));
   }
 
@@ -98,6 +111,7 @@ final class Listing {
   }
 
   void writeTo(MethodVisitor code) {
+    slots.assign();
     for (Variable variable : readEarly) {
       code.visitInsn(Instructions.zero(variable.type()));
       access(Opcodes.ISTORE, variable).accept(code);

@@ -22,7 +22,6 @@ public final class MethodBuilder<T> {
   private final Listing listing = new Listing();
   private final List<Variable> parameters = new ArrayList<>();
   private List<Variable> setInScope = new ArrayList<>();
-  private int nextPosition = 1;
 
   /** A loop that is being written. */
   public final class Loop {
@@ -40,6 +39,7 @@ public final class MethodBuilder<T> {
     for (Class<?> type : owner.parameterTypes()) {
       Variable parameter = variable(type);
       parameter.surelySet = true;
+      listing.slots.parameter(parameter);
       parameters.add(parameter);
     }
   }
@@ -58,9 +58,7 @@ public final class MethodBuilder<T> {
   }
 
   public Variable variable(Class<?> type) {
-    var variable = new Variable(type, nextPosition);
-    nextPosition += Instructions.width(type);
-    return variable;
+    return new Variable(type);
   }
 
   /** A new variable that starts with the value. */
@@ -117,22 +115,23 @@ public final class MethodBuilder<T> {
   /** Repeats the body until it breaks. */
   public void loop(Consumer<Loop> body) {
     var loop = new Loop();
-    var start = new Label();
-    listing.place(start);
-    scoped(() -> body.accept(loop));
-    listing.jump(Opcodes.GOTO, start);
+    listing.loop(
+        start -> {
+          scoped(() -> body.accept(loop));
+          listing.jump(Opcodes.GOTO, start);
+        });
     listing.place(loop.end);
   }
 
   /** Runs the body, and again for as long as the condition then holds. */
   public void repeat(Runnable body, Expression again) {
-    var start = new Label();
-    listing.place(start);
-    scoped(
-        () -> {
-          body.run();
-          listing.jumpIf(true, again, start);
-        });
+    listing.loop(
+        start ->
+            scoped(
+                () -> {
+                  body.run();
+                  listing.jumpIf(true, again, start);
+                }));
   }
 
   public void repeatWhile(Expression condition, Runnable body) {

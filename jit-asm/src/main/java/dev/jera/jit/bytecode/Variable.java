@@ -2,14 +2,15 @@ package dev.jera.jit.bytecode;
 
 /** A local variable of one method. It is zero or null until it is first set. */
 public final class Variable implements Expression {
+  static final int UNPLACED = -1;
+
   private final Class<?> type;
-  final int position;
+  int position = UNPLACED;
   boolean surelySet;
   boolean readEarly;
 
-  Variable(Class<?> type, int position) {
+  Variable(Class<?> type) {
     this.type = type;
-    this.position = position;
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.jera.jit.emit;
 
+import dev.jera.loops.Nests;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Slot;
@@ -35,6 +36,7 @@ public record KernelSource(Linkage linkage, Code.Launch launch, List<Slot> param
             linkage,
             foreign,
             name,
+            Nests.longLoops(prepared),
             () -> linkage.assembly().method(name, BoxCode.class),
             emitter -> {
               receive(emitter);

@@ -1,5 +1,6 @@
 package dev.jera.jit.emit;
 
+import dev.jera.loops.Nests;
 import dev.jera.imp.Code;
 import dev.jera.imp.Procedure;
 import dev.jera.imp.Usage;
@@ -43,7 +44,7 @@ public final class ProcedureEmitter {
   private static MethodBuilder<Routine> build(
       Linkage linkage, Procedure procedure, Supplier<MethodBuilder<Routine>> methods) {
     return Split.emit(
-        linkage, Foreign.NONE, procedure.name(), methods, emitter -> emit(emitter, procedure));
+        linkage, Foreign.NONE, procedure.name(), Nests.longLoops(procedure.body()), methods, emitter -> emit(emitter, procedure));
   }
 
   private static void emit(ScalarEmitter emitter, Procedure procedure) {

@@ -31,16 +31,23 @@ public final class ScalarEmitter {
   /** After fewer, polling is left to the loop around. */
   private static final int TURNS_WORTH_A_POLL = 1 << 10;
 
+  /** Any other loop of a kernel counts its turns, which is much cheaper than to poll at each. */
+  private static final int COUNTED_TURNS = 1 << 8;
+
   private final Split split;
   private final MethodBuilder<?> method;
   private final Homes homes;
   private final StrandEmitter services;
   private final Set<Term> skipSignals = new HashSet<>();
 
+  /** The turns of all the method's loops so far. */
+  private final Variable turned;
+
   ScalarEmitter(Split split, MethodBuilder<?> method, Homes homes) {
     this.split = split;
     this.method = method;
     this.homes = homes;
+    this.turned = method.variable(int.class);
     this.services = new StrandEmitter(this, split);
   }
 
@@ -132,8 +139,8 @@ public final class ScalarEmitter {
       case Code.Alias alias -> write(alias.target(), read(alias.source()));
       case Code.Store store -> store(store.pointer(), store.index(), term(store.value()));
       case Code.If branch -> branch(branch);
-      case Code.For loop -> homes.borrowing(loop, () -> count(loop));
-      case Code.While loop -> homes.borrowing(loop, () -> repeat(loop));
+      case Code.For loop -> split.loop(this, loop, part -> part.count(loop));
+      case Code.While loop -> split.loop(this, loop, part -> part.repeat(loop));
       case Code.Combine combine ->
           block(
               Lists.concat(
@@ -237,13 +244,23 @@ public final class ScalarEmitter {
         condition(loop.condition()),
         () -> {
           block(loop.body());
-          poll();
+          endTurn();
         });
   }
 
+  private void endTurn() {
+    if (split.isKernel()) {
+      method.set(turned, turned.plus(Expression.of(1)));
+      method.when(
+          turned.and(Expression.of(COUNTED_TURNS - 1)).equalTo(Expression.of(0)), this::poll);
+    } else {
+      poll();
+    }
+  }
+
   /**
-   * An outer loop polls at each turn. An innermost one runs in strips on an {@code int} counter,
-   * which HotSpot unrolls best, and polls between them.
+   * An innermost loop runs in strips on an {@code int} counter, which HotSpot unrolls best, and
+   * polls between them.
    */
   private void count(Code.For loop) {
     if (Nests.turns(loop) <= TURNS_WITHOUT_POLL) {
@@ -267,7 +284,7 @@ public final class ScalarEmitter {
             write(loop.index(), next);
             block(loop.body());
             method.set(next, next.plus(Expression.of(1L)));
-            poll();
+            endTurn();
           }
         });
   }

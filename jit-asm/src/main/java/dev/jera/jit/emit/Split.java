@@ -1,5 +1,7 @@
 package dev.jera.jit.emit;
 
+import dev.jera.loops.Nests;
+import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.bytecode.MethodBuilder;
@@ -23,11 +25,16 @@ import java.util.function.Supplier;
  * finds the slots that several parts use; those live in an array of words that all parts share, and
  * the rest in JVM variables. Weights are estimates, so each method is then measured, and if any is
  * too large the whole is done again on a smaller budget.
+ *
+ * <p>In code with many loops, each small nest is a part too. HotSpot takes seconds over a method
+ * with dozens of loops, and compiles it again from within each one that runs long.
  */
 final class Split {
   private static final long FIRST_BUDGET = 5000;
   private static final int PART_WEIGHT = 12;
   private static final int OPENINGS_PER_METHOD = 64;
+  private static final int MANY_LOOPS = 13;
+  private static final int SMALL_NEST = 3;
 
   private final Linkage linkage;
   private final Foreign foreign;
@@ -39,39 +46,46 @@ final class Split {
   private final List<ScalarEmitter> rehearsed = new ArrayList<>();
   private boolean isKernel;
   private boolean rehearsing;
+  private boolean nestsApart;
   private boolean fits = true;
 
-  private Split(Linkage linkage, Foreign foreign, String name, Weights weights, long budget) {
+  private Split(Linkage linkage, Foreign foreign, String name, Weights weights, long budget, boolean nestsApart) {
     this.linkage = linkage;
     this.foreign = foreign;
     this.name = name;
     this.weights = weights;
     this.budget = budget;
+    this.nestsApart = nestsApart;
   }
 
   /** Puts everything into one method, however large. */
   static Split whole(Linkage linkage, Foreign foreign, String name) {
-    return new Split(linkage, foreign, name, new Weights(), Long.MAX_VALUE);
+    return new Split(linkage, foreign, name, new Weights(), Long.MAX_VALUE, false);
   }
 
-  /** Emits a body, and gives the method that begins it. */
+  /** Emits a body that has so many long loops, and gives the method that begins it. */
   static <T> MethodBuilder<T> emit(
       Linkage linkage,
       Foreign foreign,
       String name,
+      int loops,
       Supplier<MethodBuilder<T>> methods,
       Consumer<ScalarEmitter> body) {
-    Split split = whole(linkage, foreign, name);
-    MethodBuilder<T> method = split.begin(methods.get(), body);
-    for (long budget = FIRST_BUDGET; !(split.fits && method.fits()); budget /= 2) {
-      if (budget < FIRST_BUDGET / 16) {
-        throw new IllegalStateException("a statement of " + name + " fills a method");
+    boolean nestsApart = loops >= MANY_LOOPS;
+    var weights = new Weights();
+    for (long budget = nestsApart ? FIRST_BUDGET : Long.MAX_VALUE;
+        budget >= FIRST_BUDGET / 16;
+        budget = Math.min(FIRST_BUDGET, budget / 2)) {
+      var split = new Split(linkage, foreign, name, weights, budget, nestsApart);
+      if (budget != Long.MAX_VALUE) {
+        split.rehearse(methods.get(), body);
       }
-      split = new Split(linkage, foreign, name, split.weights, budget);
-      split.rehearse(methods.get(), body);
-      method = split.begin(methods.get(), body);
+      MethodBuilder<T> method = split.begin(methods.get(), body);
+      if (split.fits && method.fits()) {
+        return method;
+      }
     }
-    return method;
+    throw new IllegalStateException("a statement of " + name + " fills a method");
   }
 
   <T> MethodBuilder<T> begin(MethodBuilder<T> method, Consumer<ScalarEmitter> body) {
@@ -136,6 +150,21 @@ final class Split {
       calls.add(new Step(PART_WEIGHT, caller -> call(caller, part)));
     }
     sequence(emitter, calls);
+  }
+
+  /** Emits a loop in place, or as a part of its own if it is a small nest among many. */
+  void loop(ScalarEmitter emitter, Code loop, Consumer<ScalarEmitter> emit) {
+    int loops = nestsApart ? Nests.longLoops(List.of(loop)) : 0;
+    Consumer<ScalarEmitter> whole = part -> part.homes().borrowing(loop, () -> emit.accept(part));
+    if (loops == 0) {
+      whole.accept(emitter);
+    } else if (loops > SMALL_NEST) {
+      emit.accept(emitter);
+    } else {
+      nestsApart = false;
+      call(emitter, List.of(new Step(weights.of(loop), whole)));
+      nestsApart = true;
+    }
   }
 
   /** A long chain of nested branches would otherwise take a method for each. */

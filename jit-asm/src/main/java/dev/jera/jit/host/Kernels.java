@@ -1,5 +1,6 @@
 package dev.jera.jit.host;
 
+import java.util.Set;
 import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
 import dev.jera.jit.emit.KernelSource;
@@ -17,8 +18,12 @@ public interface Kernels {
     return 1;
   }
 
-  /** By default the calling thread runs the whole space as one box. */
-  default Routine launcher(KernelSource kernel) {
+  /**
+   * By default the calling thread runs the whole space as one box.
+   *
+   * @param changing the slots that are assigned in a loop around the launch
+   */
+  default Routine launcher(KernelSource kernel, Set<Slot> changing) {
     return new SerialLauncher(kernel);
   }
 

@@ -1,5 +1,7 @@
 package dev.jera.jit.host;
 
+import dev.jera.loops.Nests;
+import java.util.Set;
 import dev.jera.imp.Code;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.imp.Procedure;
@@ -40,6 +42,8 @@ final class Linker implements Linkage {
   private final Map<List<Constant>, Long> tables = new IdentityHashMap<>();
   private final Map<Code, Launcher> launchers = new IdentityHashMap<>();
 
+  private final Map<Code, Set<Slot>> changing = new IdentityHashMap<>();
+
   private record Linked(Assembly.Declared<Routine> routine, int frameBytes) {}
 
   /** The last argument is given each buffer that must live as long as the program. */
@@ -56,6 +60,7 @@ final class Linker implements Linkage {
     program.globals().forEach(slot -> globalPositions.putIfAbsent(slot, globalPositions.size()));
     this.globals = new long[globalPositions.size()];
     program.procedures().forEach(procedure -> procedures.put(procedure.name(), procedure));
+    program.procedures().forEach(procedure -> changing.putAll(Nests.changing(procedure.body())));
   }
 
   Procedure source(String name) {
@@ -127,7 +132,7 @@ final class Linker implements Linkage {
     List<Slot> ends = Lists.flatMap(launch.ranges(), range -> List.of(range.start(), range.end()));
     List<Slot> parameters =
         Lists.filter(Usage.of(launch.body()).free(), slot -> !ends.contains(slot));
-    return new Launcher(parameters, kernels.launcher(new KernelSource(this, launch, parameters)));
+    return new Launcher(parameters, kernels.launcher(new KernelSource(this, launch, parameters), changing.getOrDefault(launch, Set.of())));
   }
 
   private synchronized Linked link(String name) {

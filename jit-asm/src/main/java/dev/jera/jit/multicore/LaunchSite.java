@@ -1,5 +1,7 @@
 package dev.jera.jit.multicore;
 
+import java.util.Set;
+import dev.jera.imp.Slot;
 import dev.jera.imp.Code;
 import dev.jera.imp.Usage;
 import dev.jera.jit.emit.KernelSource;
@@ -44,9 +46,9 @@ final class LaunchSite implements Routine {
   /** On one thread. Threads race to write it, and any of their values will do. */
   private float nanosPerWork;
 
-  LaunchSite(KernelSource source, Device device, Settings settings) {
+  LaunchSite(KernelSource source, Set<Slot> changing, Device device, Settings settings) {
     this.kernel = source.launch().kernel();
-    this.versions = new Specialisations(source, settings);
+    this.versions = new Specialisations(source, changing, settings);
     this.device = device;
     this.settings = settings;
     this.parameters = source.parameters().size();

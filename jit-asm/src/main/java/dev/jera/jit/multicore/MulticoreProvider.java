@@ -1,5 +1,6 @@
 package dev.jera.jit.multicore;
 
+import java.util.Set;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.jera.core.Target;
 import dev.jera.imp.Code;
@@ -80,11 +81,11 @@ public final class MulticoreProvider implements Provider {
     }
 
     @Override
-    public Routine launcher(KernelSource kernel) {
+    public Routine launcher(KernelSource kernel, Set<Slot> changing) {
       if (eager) {
         var _ = KernelVersions.compile(kernel, settings);
       }
-      return new LaunchSite(kernel, device, settings);
+      return new LaunchSite(kernel, changing, device, settings);
     }
 
     @Override

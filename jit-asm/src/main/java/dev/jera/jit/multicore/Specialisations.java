@@ -1,5 +1,7 @@
 package dev.jera.jit.multicore;
 
+import java.util.Set;
+import dev.jera.imp.Slot;
 import dev.jera.imp.Code;
 import dev.jera.imp.Usage;
 import dev.jera.jit.emit.KernelSource;
@@ -50,10 +52,10 @@ final class Specialisations {
     }
   }
 
-  Specialisations(KernelSource kernel, Settings settings) {
+  Specialisations(KernelSource kernel, Set<Slot> changing, Settings settings) {
     this.kernel = kernel;
     this.settings = settings;
-    this.specialiser = new Specialiser(kernel.launch(), kernel.parameters());
+    this.specialiser = new Specialiser(kernel.launch(), kernel.parameters(), changing);
     this.combinesFloats = Usage.contains(kernel.launch().body(), Specialisations::combinesFloats);
     this.general = new long[kernel.parameters().size()];
     Arrays.fill(general, Specialiser.GENERAL);

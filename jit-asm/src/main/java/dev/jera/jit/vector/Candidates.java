@@ -12,10 +12,8 @@ import java.util.Optional;
 final class Candidates {
   private static final int MOST_BUILT = 4;
 
-  /** A plan that promises less waits until the kernel has run this long for each statement. */
-  private static final double CLEAR_GAIN = 2;
-
-  private static final long NANOS_PER_STATEMENT = 5_000_000;
+  /** About how long C2 takes over a statement in lanes. */
+  private static final double NANOS_PER_STATEMENT = 8_000_000;
 
   private final KernelSource kernel;
   private final Plan.Pins pins;
@@ -24,6 +22,7 @@ final class Candidates {
   private List<Integer> choice = List.of();
   private Optional<VectorKernel> latest = Optional.empty();
   private int built;
+  private long due = Long.MAX_VALUE;
 
   Candidates(KernelSource kernel, Plan.Pins pins, boolean fuses, boolean eager) {
     this.eager = eager;
@@ -37,7 +36,9 @@ final class Candidates {
     if (built < MOST_BUILT) {
       Plan plan = Plan.informed(kernel.launch().body(), launch.survey(kernel), pins, eager);
       List<Integer> lanes = plan.lanes(VectorKernel.vectorBytes());
-      if (!plan.isEmpty() && !lanes.equals(choice) && isWorthwhile(plan, heat)) {
+      boolean isNew = !plan.isEmpty() && !lanes.equals(choice);
+      due = isNew && heat < worth(plan) ? worth(plan) : Long.MAX_VALUE;
+      if (isNew && due == Long.MAX_VALUE) {
         choice = lanes;
         latest = Optional.of(VectorKernel.build(kernel, plan, fuses));
         built++;
@@ -46,10 +47,18 @@ final class Candidates {
     return latest;
   }
 
-  /** Scalar code that mirrors pinned loops is slower than the plan takes it to be. */
-  private boolean isWorthwhile(Plan plan, long heat) {
-    return plan.gain() >= CLEAR_GAIN
-        || !pins.equals(Plan.Pins.NONE)
-        || heat >= NANOS_PER_STATEMENT * Usage.statements(kernel.launch().body());
+  /** The heat at which a plan that has been put off will be built. */
+  long due() {
+    return due;
+  }
+
+  /**
+   * How long the kernel must have run. Compiling slows the program down, so the wait grows with the
+   * code, and shrinks with the gain. Scalar code that mirrors pinned loops is slower than the plan
+   * takes it to be.
+   */
+  private long worth(Plan plan) {
+    double gain = plan.gain() + (pins.equals(Plan.Pins.NONE) ? 0 : 1);
+    return (long) (NANOS_PER_STATEMENT * plan.statements() / Math.max(gain * gain - 1, 0.01));
   }
 }

@@ -41,6 +41,7 @@ final class Plan {
   private final Trips trips;
   private final Map<Pointer, List<Term>> shapes = new HashMap<>();
   private final Map<Code.For, Verdict> verdicts = new IdentityHashMap<>();
+  private final Map<Code.For, Map<Integer, Strips>> strips = new IdentityHashMap<>();
   private final List<Code> body;
   private final boolean eager;
   private final double gain;
@@ -105,6 +106,11 @@ final class Plan {
     return gain;
   }
 
+  /** How many statements go in lanes. */
+  int statements() {
+    return Usage.statements(List.copyOf(chosen()));
+  }
+
   boolean isEmpty() {
     return verdicts.values().stream().noneMatch(Verdict::isChosen);
   }
@@ -129,7 +135,13 @@ final class Plan {
   }
 
   private int lanes(Code.For loop, int vectorBytes) {
-    return new Strips(loop, shapes, trips, vectorBytes).lanes();
+    return strips(loop, vectorBytes).lanes();
+  }
+
+  private Strips strips(Code.For loop, int vectorBytes) {
+    return strips
+        .computeIfAbsent(loop, _ -> new HashMap<>())
+        .computeIfAbsent(vectorBytes, _ -> new Strips(loop, shapes, trips, vectorBytes));
   }
 
   private List<Code.For> chosen() {
@@ -164,7 +176,7 @@ final class Plan {
       BiFunction<List<Code>, List<Local>, Code> outline) {
     return rewrite(
         (loop, mirror) ->
-            new Strips(loop, shapes, trips, vectorBytes).driver(widen, outline, mirror));
+            strips(loop, vectorBytes).driver(widen, outline, mirror));
   }
 
   /** A line for each loop that could have gone in lanes and is not inside one that does. */
@@ -204,7 +216,7 @@ final class Plan {
     if (obstacle.isPresent()) {
       return refuse(loop, obstacle.orElseThrow(), without);
     }
-    var strips = new Strips(loop, shapes, trips, VectorCosts.MODEL_BYTES);
+    Strips strips = strips(loop, VectorCosts.MODEL_BYTES);
     if (!pinned && strips.isIdle()) {
       return refuse(loop, "it has too few iterations, or arrays too large", without);
     }

@@ -26,6 +26,9 @@ final class TieredKernel implements BoxCode {
   /** Boxes quicker than this are timed only now and then. */
   private static final long SHORT_NANOS = 5_000;
 
+  /** A version that has gained this much does not race again. */
+  private static final double PROOF = 2;
+
   private static final int UNTIMED_BOXES = 31;
 
   private final String name;
@@ -41,6 +44,7 @@ final class TieredKernel implements BoxCode {
   private long nextTrial = FIRST_TRIAL_NANOS;
   private long interval = FIRST_TRIAL_NANOS;
   private int untimed;
+  private volatile boolean isProven;
 
   TieredKernel(String name, BoxCode scalar, Candidates candidates) {
     this.name = name;
@@ -91,9 +95,12 @@ final class TieredKernel implements BoxCode {
     VectorKernel last = vector;
     if (last != null && !last.isCompiled()) {
       current = scalar;
+      isProven = false;
     }
     VectorKernel built = candidates.suiting(requireNonNull(sighting), heat).orElse(null);
     if (built == null) {
+      rest(BACKOFF);
+    } else if (built.equals(last) && isProven && built.isCompiled()) {
       rest(BACKOFF);
     } else if (built.isCompiled() || Warmer.compile(built.methods())) {
       log("is compiled after " + (System.nanoTime() - start) / 1_000_000 + " ms");
@@ -105,7 +112,7 @@ final class TieredKernel implements BoxCode {
 
   private void rest(double backoff) {
     interval = (long) ((double) interval * backoff);
-    nextTrial = heat + interval;
+    nextTrial = Math.min(heat + interval, candidates.due());
     trial = null;
     busy.set(false);
   }
@@ -120,6 +127,7 @@ final class TieredKernel implements BoxCode {
             gain -> {
               log("gains " + Math.round(100 * gain) / 100.0);
               boolean wins = Trial.favoursVector(gain);
+              isProven = gain >= PROOF;
               current = wins ? rival : scalar;
               if (!wins && practice < PRACTICE_NANOS) {
                 trial = new Trial();

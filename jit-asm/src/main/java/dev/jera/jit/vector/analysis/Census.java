@@ -20,7 +20,7 @@ public final class Census {
    */
   private static final int TINY = 10;
 
-  private static final int SMALL = 200;
+  private static final int SMALL = 100;
 
   /** An independent loop with more instructions than this keeps the processor busy by itself. */
   private static final int LONG_TURN = 32;
@@ -80,10 +80,14 @@ public final class Census {
     }.block(body);
   }
 
-  /** The commonest type among those of the narrowest width that has a fair share of the work. */
+  /**
+   * The commonest type among those of the narrowest width that has a fair share of the work. Long
+   * code keeps to 32 bits or more, or its wider values would multiply the time to compile it.
+   */
   public Primitive element() {
     double total = work.values().stream().mapToDouble(Double::doubleValue).sum();
-    for (int bytes = 1; bytes <= Long.BYTES; bytes *= 2) {
+    int narrowest = size.values().stream().mapToInt(Integer::intValue).sum() > SMALL ? Integer.BYTES : 1;
+    for (int bytes = narrowest; bytes <= Long.BYTES; bytes *= 2) {
       int width = bytes;
       var types =
           work.entrySet().stream().filter(entry -> entry.getKey().bytes() == width).toList();

@@ -18,6 +18,7 @@ public final class Survey extends CodeWalker {
   private final Trips trips = new Trips();
   private final Sample sample = trips.sample();
   private final Extents extents;
+  private boolean withinPoint;
 
   private Survey(List<Code> body) {
     this.extents = new Extents(body);
@@ -52,12 +53,23 @@ public final class Survey extends CodeWalker {
       sample
           .value(Terms.subtract(loop.to(), loop.from()))
           .map(turns -> Math.max(0, turns.bits()))
-          .ifPresent(
+          .ifPresentOrElse(
               turns -> {
                 trips.expect(loop.index(), (double) turns);
                 sample.assign(loop.index(), Terms.add(loop.from(), Terms.literal(turns / 2)));
-              });
+              },
+              () -> guess(loop));
     }
+    boolean outer = withinPoint;
+    withinPoint |= code instanceof Code.For loop && loop.independent();
     super.code(code);
+    withinPoint = outer;
+  }
+
+  /** Inside an independent loop, data that decide a loop's length mostly make it short. */
+  private void guess(Code.For loop) {
+    if (withinPoint) {
+      trips.expect(loop.index(), 2 * Trips.OF_WHILE);
+    }
   }
 }

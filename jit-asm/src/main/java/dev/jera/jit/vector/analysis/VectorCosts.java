@@ -27,6 +27,9 @@ public final class VectorCosts {
   /** How much longer a loop runs for having to wait for its slowest lane. */
   private static final double DIVERGENCE = 1.5;
 
+  /** The share of lanes that a masked store takes one by one. Mostly none run, or all. */
+  private static final double SOME = 0.25;
+
   private final Variation variation;
   private final Expansions expansions;
   private final Trips trips;
@@ -53,7 +56,7 @@ public final class VectorCosts {
       case Code.Assign assign ->
           term(assign.value()) + (variation.isMasked(assign) ? parts(assign.target().type()) : 0);
       case Code.Store store ->
-          term(store.value()) + access(store.index(), store.value().type()) + (masked ? lanes : 0);
+          term(store.value()) + access(store.index(), store.value().type()) + (masked ? SOME * lanes : 0);
       case Code.If branch -> {
         boolean diverges = !variation.of(branch.condition()).isUniform();
         double then = side(branch.then(), masked || diverges);

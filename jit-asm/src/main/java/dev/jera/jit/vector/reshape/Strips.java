@@ -97,7 +97,9 @@ public final class Strips {
     this.staging = new Staging(loop.index(), body, lane, lanes, trips, entry);
     body = staging.redirect(body);
     List<Code> whole = Lists.concat(List.of(new Code.Assign(loop.index(), lane)), body);
-    List<Code> tiled = new Jam(new Variation(whole, lane), trips).block(body);
+    List<Code> tiled =
+        Gathers.cluster(
+            new Jam(new Variation(whole, lane), trips).block(body), whole.getFirst(), lane);
     List<Local> results = new ArrayList<>();
     List<Code> strips = out.block(() -> results.addAll(strips(tiled, census)));
     this.code =
