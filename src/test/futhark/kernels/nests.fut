@@ -26,3 +26,16 @@ def halving_sum [n] (xs: [n]i32) : i32 =
   if n <= 50 then i32.sum xs else halving_sum xs[:n / 2] + halving_sum xs[n / 2:]
 
 entry recursive (k: i32) (xss: [][]i32) = map (\xs -> k + halving_sum xs) xss
+
+-- A kernel with so many loops that its nests are compiled apart.
+-- ==
+-- entry: many_loops
+-- random input { [70][40]i32 } auto output
+
+def stir [m] (k: i32) (row: [m]i32) =
+  let total = loop total = k for x in row do total * 31 + x
+  let (top, _) = loop (top, i) = (0, 0) while i < m && top < total do (top ^ row[i], i + 1)
+  in reverse (scan (+) 0 (map (+ top) row))
+
+entry many_loops (rows: [][]i32) =
+  map (\row -> loop row for k < row[0] & 3 do stir k (stir 1 (stir 2 (stir 3 (stir 4 row))))) rows

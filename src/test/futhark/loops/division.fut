@@ -20,3 +20,29 @@ entry signed (xs: []i64) (d: i64) =
 
 entry unsigned (xs: []u64) (d: u64) =
   (map (/ d) xs, map (% d) xs, map (\x -> u32.u64 x % u32.u64 d) xs)
+
+-- Narrow values over literals.
+-- ==
+-- entry: literals
+-- input { [0u32, 2, 65536, 65537, 4294967294, 4294967295] }
+-- output { [0u32, 2, 65536, 0, 65536, 0] [0u32, 0, 21845, 21845, 1431655764, 1431655765] [0u8, 2, 0, 1, 2, 3] }
+
+entry literals (xs: []u32) = (map (% 65537) xs, map (/ 3) xs, map (\x -> u8.u32 x % 7) xs)
+
+-- A division that leaves its loop fails only if the loop would have reached it.
+-- ==
+-- entry: invariant
+-- input { [1, 2, 3] 7 2 } output { [4, 5, 6] [0, 0, 3] }
+-- input { empty([0]i32) 7 0 } output { empty([0]i32) empty([0]i32) }
+-- input { [1] 7 0 } error: division by zero
+
+entry invariant (xs: []i32) (a: i32) (d: i32) =
+  (map (\x -> x + a / d) xs, map (\x -> if x > 2 then a / (d * d - 2) else 0) xs)
+
+-- ==
+-- entry: guarded
+-- input { [1, 2] 7 0 } output { [1, 2] }
+-- input { [1, 3] 7 2 } output { [1, 1] }
+-- input { [1, 3] 7 0 } error: division by zero
+
+entry guarded (xs: []i32) (a: i32) (d: i32) = map (\x -> if x > 2 then a % d else x) xs

@@ -41,3 +41,14 @@ entry shared_start (n: i64) =
 -- input { [[1, 2], [3, 4]] [10, 100] } output { [211, 431] }
 entry one_row [n] (xss: [n][n]i32) (ys: [n]i32) =
   map (\xs -> map (\column -> i32.sum (map2 (*) xs column)) [ys]) xss |> flatten |> map (+ 1)
+
+-- Each point reads two elements of a concatenation, which takes minutes if it is built each time.
+-- ==
+-- entry: degrees
+-- input { 3i64 } output { 9i64 }
+-- compiled input { 2000000i64 } output { 4000000000000i64 }
+
+entry degrees (n: i64) =
+  let starts = opaque (tabulate n (\i -> i * i))
+  let degree i = let ends = starts ++ [n * n] in ends[i + 1] - ends[i]
+  in i64.sum (tabulate n (\i -> if starts[i] >= 0 then degree i else 0))

@@ -46,3 +46,15 @@ entry clamped [n] (xs: [n]i32) =
 
 entry reversed (xs: []i32) = map2 (-) xs (reverse xs)
 entry gathered [n] (xs: [n]i32) = map (\x -> collatz xs[i64.i32 x % n]) xs
+
+-- Gathers that share a check, one that depends on another, and scatters of what is not dropped.
+-- ==
+-- entry: neighbours
+-- random input { [300]u8 [256]f32 [256]u8 } auto output
+
+entry neighbours [n] (links: [n]u8) (weights: []f32) (parents: []u8) =
+  let visit link =
+    let i = i64.u8 link
+    in if link < 40 then (0, 0) else (weights[i] * weights[i64.u8 parents[i]], parents[i])
+  let places = map2 (\i link -> if link & 3 == 0 then n - 1 - i else -1) (iota n) links
+  in unzip (scatter (replicate n (1, 2)) places (map visit links))

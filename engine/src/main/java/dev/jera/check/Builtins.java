@@ -23,7 +23,7 @@ final class Builtins {
 
   static {
     List.of("+", "-", "*", "/", "%", "**").forEach(name -> OVERLOADS.put(name, Overload.NUMBER));
-    List.of("//", "%%", "&", "|", "^", "<<", ">>", ">>>")
+    List.of("//", "%%", "&", "|", "^", "<<", ">>")
         .forEach(name -> OVERLOADS.put(name, Overload.INTEGER));
     ORDERINGS.forEach(name -> OVERLOADS.put(name, Overload.PRIMITIVE));
   }

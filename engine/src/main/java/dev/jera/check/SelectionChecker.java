@@ -106,11 +106,12 @@ final class SelectionChecker {
       Type type,
       List<Selector.Subscript> subscripts,
       BiFunction<Selector.Slice, Term, Term> sizes) {
-    if (subscripts.isEmpty()) {
-      return type;
-    }
     Type.Array array = array(span, type);
-    Type row = indexed(span, array.row(), Lists.drop(subscripts, 1), sizes);
+    if (subscripts.isEmpty()) {
+      return array;
+    }
+    List<Selector.Subscript> rest = Lists.drop(subscripts, 1);
+    Type row = rest.isEmpty() ? array.row() : indexed(span, array.row(), rest, sizes);
     return subscripts.getFirst() instanceof Selector.Slice slice
         ? new Type.Array(sizes.apply(slice, array.size()), row)
         : row;

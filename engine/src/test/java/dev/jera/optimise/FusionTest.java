@@ -40,6 +40,28 @@ class FusionTest {
   }
 
   @Test
+  void aScanJoinsItsConsumerThoughThatWaitsForAReduction() {
+    assertSinks(
+        "CR S",
+        """
+        def main (to: *[]f32) (xs: []f32) =
+          let marks = map (\\x -> i64.bool (f32.exp x < 2)) xs
+          let total = i64.sum marks
+          in scatter to (map (+ total) (scan (+) 0 marks)) xs
+        """);
+  }
+
+  @Test
+  void aFewElementsAreComputedWithoutTheirArray() {
+    assertSinks(
+        "C",
+        """
+        def main (xs: []f32) (is: []i64) =
+          map (\\i -> let ys = map (\\x -> f32.exp (x * xs[i])) xs in ys[i] + ys[i / 2]) is
+        """);
+  }
+
+  @Test
   void aScanOfAScanTakesTwoPasses() {
     assertSinks("C C", "def main (xs: []i32) = scan (+) 0 (scan (+) 0 xs)");
   }

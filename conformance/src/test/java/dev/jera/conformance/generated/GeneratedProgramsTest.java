@@ -33,7 +33,7 @@ import org.junit.jupiter.api.Test;
 class GeneratedProgramsTest {
   /**
    * Values of {@code n} and {@code m}: empty, around vector lengths, and enough for several
-   * threads. The last are slow to interpret, so only a quarter of the programs get them.
+   * threads.
    */
   private static final List<int[]> SIZES =
       List.of(new int[][] {{0, 2}, {3, 0}, {1, 1}, {7, 9}, {8, 4}, {33, 17}, {2100, 2}});
@@ -53,7 +53,14 @@ class GeneratedProgramsTest {
                 BASE.backend(BACKEND)
                     .threads(8)
                     .vectors(seed % 2 == 0 ? Options.Vectors.ALWAYS : Options.Vectors.NEVER),
-                SIZES.subList(0, SIZES.size() - (seed % 8 < 2 ? 0 : 1))));
+                sizes(seed)));
+  }
+
+  /** The last sizes are slow to interpret, and a device's driver would compile anew for each. */
+  private static List<int[]> sizes(long seed) {
+    return BACKEND != Backend.MULTICORE && seed % 2 == 0
+        ? List.of(SIZES.get(Math.floorMod(seed, SIZES.size())))
+        : SIZES.subList(0, SIZES.size() - (seed % 8 < 2 ? 0 : 1));
   }
 
   @Test

@@ -18,8 +18,6 @@ import java.util.OptionalInt;
 
 /** A program's linkage, with the leaves and procedures of one vector kernel added. */
 final class VectorLinkage implements Linkage {
-  private static final int FRAME_BYTES = 1 << 10;
-
   private final Linkage program;
   private final Map<String, Expression> routines = new HashMap<>();
   private final List<VectorMethod> methods = new ArrayList<>();
@@ -46,9 +44,10 @@ final class VectorLinkage implements Linkage {
     return routine == null ? program.procedure(name) : routine;
   }
 
+  /** A kernel's own procedures are on the stack at most once, so they are not counted. */
   @Override
   public int frameBytes(String procedure) {
-    return routines.containsKey(procedure) ? FRAME_BYTES : program.frameBytes(procedure);
+    return routines.containsKey(procedure) ? 0 : program.frameBytes(procedure);
   }
 
   @Override

@@ -1,0 +1,4 @@
+-- ==
+-- error: unknown name `>>>`
+
+def main (x: u8) = x >>> 1

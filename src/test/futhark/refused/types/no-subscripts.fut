@@ -1,0 +1,4 @@
+-- ==
+-- error: which is not an array
+
+def main (x: i32) = x[]
