@@ -14,3 +14,15 @@ entry computed [k] (xs: [][2][k]i32) =
   map (\half -> reduce (map2 i32.max) (replicate k i32.lowest) (map (scan (+) 0) half)) (transpose xs)
 
 entry planes [k] (xs: [][2][k]i32) = reduce (map2 (map2 (^))) (replicate 2 (replicate k 0)) xs
+
+-- A map that reads down the columns, and one whose short rows are only transposed.
+-- ==
+-- entry: across
+-- random input { [2][37][5]i32 } auto output
+-- random input { [3][3][70]i32 } auto output
+-- random input { [1][0][4]i32 } auto output
+
+entry across (xsss: [][][]i32) =
+  ( map (\xss -> map (map (+ 1)) (transpose xss)) xsss
+  , transpose (map (\xss -> let total = i32.sum (flatten xss) in [total, total * 2, 7]) xsss)
+  )

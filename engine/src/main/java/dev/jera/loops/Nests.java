@@ -39,7 +39,7 @@ public final class Nests {
                         part -> !(part instanceof Local local && computed.contains(local)))));
   }
 
-  /** For each CPU kernel that is launched in a loop, what the outermost such loop assigns. */
+  /** For each kernel that is launched in a loop, what the outermost such loop assigns. */
   public static Map<Code, Set<Slot>> changing(List<Code> host) {
     var changing = new IdentityHashMap<Code, Set<Slot>>();
     new CodeWalker() {
@@ -47,13 +47,13 @@ public final class Nests {
 
       @Override
       public void code(Code code) {
-        if (code instanceof Code.Launch) {
+        if (code instanceof Code.Launch || code instanceof Code.GridLaunch) {
           changing.put(code, written);
         } else if (written.isEmpty() && (code instanceof Code.For || code instanceof Code.While)) {
           written = Usage.of(List.of(code)).written();
           super.code(code);
           written = Set.of();
-        } else if (!(code instanceof Code.GridLaunch)) {
+        } else {
           super.code(code);
         }
       }

@@ -1,5 +1,6 @@
 package dev.jera.lower;
 
+import java.util.Optional;
 import dev.jera.core.Expression.Transpose;
 import dev.jera.core.Atom;
 import dev.jera.core.Definition;
@@ -29,6 +30,8 @@ final class Origins extends Walker {
   private final Map<Variable, Variable> origins = new HashMap<>();
   private final Set<Variable> fresh = new HashSet<>();
   private final Set<Atom> transposed = new HashSet<>();
+  private final Map<Variable, List<Integer>> orders = new HashMap<>();
+  private final Map<Variable, Integer> uses = new HashMap<>();
 
   /** Arrays that are used other than by indexing, and the arrays that they are slices of. */
   private final Set<Variable> exposed = new HashSet<>();
@@ -54,6 +57,11 @@ final class Origins extends Walker {
     return transposed.contains(array);
   }
 
+  /** The order of the transposition that is the array's one use, if it has no other. */
+  Optional<List<Integer>> onlyTransposed(Variable array) {
+    return Optional.ofNullable(orders.get(array)).filter(_ -> uses.getOrDefault(array, 0) == 1);
+  }
+
   /** Whether the array is only ever indexed down to scalars. */
   boolean isOnlyRead(Variable array) {
     return !exposed.contains(array);
@@ -68,6 +76,7 @@ final class Origins extends Walker {
 
   @Override
   protected void use(Variable variable) {
+    uses.merge(variable, 1, Integer::sum);
     for (Variable array = variable; array != null && array.isArray(); array = sliceOf.get(array)) {
       exposed.add(array);
     }
@@ -77,6 +86,7 @@ final class Origins extends Walker {
   public void statement(Statement statement) {
     List<Variable> results = statement.results();
     if (statement.expression() instanceof Index index) {
+      uses.merge(index.array(), 1, Integer::sum);
       sliceOf.put(statement.result(), index.array());
       return;
     }
@@ -84,7 +94,10 @@ final class Origins extends Walker {
     switch (statement.expression()) {
       case Update update -> takeOver(statement.result(), update.array());
       case Concatenate _, ArrayOf _, Blank _, Copy _ -> fresh.add(statement.result());
-      case Transpose _ -> transposed.add(statement.result());
+      case Transpose transpose -> {
+        transposed.add(statement.result());
+        orders.put(transpose.array(), transpose.order());
+      }
       case Accumulate accumulate -> {
         List<Variable> bins = accumulate.bins().arrays();
         Lists.pairwise(results.subList(0, bins.size()), bins, this::takeOver);

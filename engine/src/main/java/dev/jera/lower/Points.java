@@ -1,5 +1,6 @@
 package dev.jera.lower;
 
+import dev.jera.scalar.Constant;
 import dev.jera.core.Axis;
 import dev.jera.core.Body;
 import dev.jera.core.Builder;
@@ -31,6 +32,8 @@ import java.util.function.Function;
 
 /** A {@code Parallel} that is being lowered: its result arrays, and the code of one point. */
 public final class Points {
+  private static final long SHORT_ROW = 8;
+
   private final Lowering lowering;
   private final Parallel parallel;
   private final List<List<Variable>> results;
@@ -113,9 +116,31 @@ public final class Points {
         outputs.put(sink, Lists.map(scatter.bins().arrays(), lowering::view));
       } else if (!outputs.containsKey(sink)
           && (sink instanceof Sink.Collect || parallel.axes().size() > 1)) {
-        outputs.put(sink, Lists.map(results.get(i), lowering::destination));
+        outputs.put(sink, Lists.map(results.get(i), this::destination));
       }
     }
+  }
+
+  /** A kernel writes short rows where the transposition that is their only use will want them. */
+  private View destination(Variable result) {
+    List<Term> shape = lowering.terms(result.shape());
+    return lowering
+        .origins()
+        .onlyTransposed(result)
+        .filter(_ -> !lowering.isInKernel() && hasShortRows(Lists.drop(shape, parallel.axes().size())))
+        .map(
+            order ->
+                lowering
+                    .allocate(result.name(), result.primitive(), Lists.map(order, shape::get))
+                    .transpose(Lists.tabulate(order.size(), order::indexOf)))
+        .orElseGet(() -> lowering.destination(result));
+  }
+
+  /** Whether there are rows, and they are evidently short. */
+  public static boolean hasShortRows(List<Term> row) {
+    return !row.isEmpty()
+        && Terms.product(row) instanceof Term.Literal(Constant length)
+        && length.bits() <= SHORT_ROW;
   }
 
   /** Chooses the memory of a map's result, before {@link #prepare}. */

@@ -1,5 +1,7 @@
 package dev.jera.lower.grid;
 
+import static dev.jera.imp.Terms.min;
+import dev.jera.imp.Local;
 import static dev.jera.imp.Terms.FALSE;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.TRUE;
@@ -34,11 +36,6 @@ import java.util.Optional;
 
 /** Kernels in which points do not depend on one another: maps, scatters and histograms. */
 final class Maps {
-  /**
-   * A row of a result that is evidently no longer than this is written where the program has it.
-   */
-  private static final long SHORT_ROW = 8;
-
   /** The most work in a point with loops for which neighbouring points may still share loads. */
   private static final long SHAREABLE_WORK = 1200;
 
@@ -47,6 +44,7 @@ final class Maps {
 
   private static final long MOST_PASSES = 6;
   private static final int FEW_THREADS = 64;
+  private static final int PATCH_WIDTH = 8;
 
   private final Points points;
   private final Lowering lowering;
@@ -75,11 +73,10 @@ final class Maps {
             });
   }
 
-  /** Gives an array of rows the thread index innermost, so that writing the rows coalesces. */
+  /** Gives an array of rows the thread index innermost, so that writing the rows coalesces, unless they are short. */
   private void layOut(Sink.Collect sink) {
     List<Term> row = lowering.terms(sink.row().shape());
-    if (row.isEmpty()
-        || (product(row) instanceof Term.Literal(Constant length) && length.bits() <= SHORT_ROW)) {
+    if (row.isEmpty() || Points.hasShortRows(row)) {
       return;
     }
     int rank = row.size() + points.sizes().size();
@@ -160,8 +157,41 @@ final class Maps {
             "threads",
             select(few, literal(Math.min(FEW_THREADS, grid.threads)), literal(grid.threads)));
     String kind = points.parallel().level() == Level.BOUNDED_THREADS ? "segmap_bounded" : "segmap";
+    if (readsAcross(point)) {
+      inPatches(kind, point, neighbours, shape);
+    } else {
+      grid.forEach(
+          kind, product(shape), threads, index -> run(grid, point, neighbours, shape, index));
+    }
+  }
+
+  /** Whether a light point's reads mostly lie side by side along the axis before the last. */
+  private static boolean readsAcross(Point point) {
+    List<Local> axes = point.indices.reversed();
+    var accesses = new Accesses(point);
+    return axes.size() > 1
+        && accesses.isLight()
+        && accesses.loadsAlong(axes.get(1), axes.getFirst()) > accesses.loadsAlong(axes.getFirst(), axes.get(1));
+  }
+
+  /** Gives a warp a few groups of several rows, so that both its reads and its writes fill sectors. */
+  private void inPatches(String kind, Point point, int neighbours, List<Term> shape) {
+    int rank = shape.size();
+    Term groups = shape.getLast();
+    Term width = code.let("width", max(min(groups, literal(PATCH_WIDTH)), ONE));
+    List<Term> patches =
+        Lists.concat(
+            shape.subList(0, rank - 2),
+            List.of(code.let("patches", divideUp(groups, width)), shape.get(rank - 2), width));
     grid.forEach(
-        kind, product(shape), threads, index -> run(grid, point, neighbours, shape, index));
+        kind,
+        product(patches),
+        index -> {
+          List<Term> at = grid.position(index, patches);
+          Term group = code.let("group", add(multiply(at.get(rank - 2), width), at.getLast()));
+          List<Term> position = Lists.concat(at.subList(0, rank - 2), List.of(at.get(rank - 1), group));
+          code.when(less(group, groups), () -> run(grid, point, neighbours, position));
+        });
   }
 
   /** The shape of the index space where so many neighbours along the last axis count as one. */
@@ -173,7 +203,10 @@ final class Maps {
 
   /** Writes one thread's run of the group that has a row-major index. */
   static void run(Grid grid, Point point, int neighbours, List<Term> groups, Term index) {
-    List<Term> position = grid.position(index, groups);
+    run(grid, point, neighbours, grid.position(index, groups));
+  }
+
+  private static void run(Grid grid, Point point, int neighbours, List<Term> position) {
     point.enter(position.subList(0, position.size() - 1));
     new Tile(1, neighbours)
         .turn(

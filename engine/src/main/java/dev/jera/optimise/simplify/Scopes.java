@@ -34,6 +34,9 @@ final class Scopes extends Builder {
     /** How often the scope runs each time that the one around it does, if that is known. */
     @Nullable Atom trips;
 
+    /** Whether it has a check that stays only as long as what it guards. */
+    boolean guards;
+
     final List<Statement> statements = new ArrayList<>();
     final List<Runnable> undo = new ArrayList<>();
 
@@ -58,6 +61,7 @@ final class Scopes extends Builder {
 
   private void emit(Statement statement, int depth) {
     frames.get(depth).statements.add(statement);
+    frames.get(depth).guards |= statement.expression() instanceof Check check && Effects.guardsOnly(check);
     for (Variable result : statement.results()) {
       places.put(result, new Place(depth, serial++, statement));
     }
@@ -125,15 +129,17 @@ final class Scopes extends Builder {
   }
 
   /**
-   * The same division outside the loops that it does not depend on, if there are any. It may now
-   * come before its check, so it takes 1 for a divisor of 0.
+   * The same division outside the loops that it does not depend on, if there are any. It takes 1 for
+   * a divisor of 0, since the loops may not run. It passes no check, which would then seem unneeded.
    */
   Atom divideEarly(Atom result) {
     if (!(statement(result) instanceof Statement statement
         && statement.expression() instanceof Operation(Operator operator, Primitive type, var old)
         && operator != Operator.POWER
         && !Effects.isTotal(statement.expression())
-        && outsideLoops(statement, old) < depth(result))) {
+        && outsideLoops(statement, old) < depth(result)
+        && Lists.drop(frames, outsideLoops(statement, old) + 1).stream()
+            .noneMatch(frame -> frame.guards))) {
       return result;
     }
     Atom isZero = outside(Operator.EQUAL, old.getLast(), Atom.of(type, 0));

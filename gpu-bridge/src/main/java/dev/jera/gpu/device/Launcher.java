@@ -1,5 +1,6 @@
 package dev.jera.gpu.device;
 
+import java.util.Set;
 import dev.jera.gpu.kernel.Template;
 import dev.jera.imp.Code;
 import dev.jera.imp.Pointer;
@@ -18,6 +19,7 @@ final class Launcher implements Routine {
   private final Resident program;
   private final Code.GridLaunch launch;
   private final List<Slot> inputs;
+  private final Set<Slot> changing;
   private final Map<Template.Shape, Versions> versions = new ConcurrentHashMap<>();
   private volatile @Nullable Prepared prepared;
 
@@ -49,10 +51,11 @@ final class Launcher implements Routine {
     }
   }
 
-  Launcher(Resident program, Code.GridLaunch launch, List<Slot> inputs) {
+  Launcher(Resident program, Code.GridLaunch launch, List<Slot> inputs, Set<Slot> changing) {
     this.program = program;
     this.launch = launch;
     this.inputs = inputs;
+    this.changing = changing;
   }
 
   private Prepared prepared() {
@@ -82,7 +85,7 @@ final class Launcher implements Routine {
             template.switches(arguments));
     Resident.Compiled kernel =
         versions
-            .computeIfAbsent(shape, _ -> new Versions(program, template, shape))
+            .computeIfAbsent(shape, _ -> new Versions(program, template, shape, changing))
             .choose(blocks, arguments);
     var call = (Call) strand.session;
     Profiler profiler = program.settings.profiler().orElse(null);

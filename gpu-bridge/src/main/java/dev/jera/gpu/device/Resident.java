@@ -1,5 +1,6 @@
 package dev.jera.gpu.device;
 
+import java.util.Set;
 import dev.jera.gpu.kernel.DeviceKernel;
 import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
@@ -54,8 +55,8 @@ final class Resident implements Device, Kernels {
   }
 
   @Override
-  public Routine launcher(Code.GridLaunch launch, List<Slot> parameters) {
-    return new Launcher(this, launch, parameters);
+  public Routine launcher(Code.GridLaunch launch, List<Slot> parameters, Set<Slot> changing) {
+    return new Launcher(this, launch, parameters, changing);
   }
 
   Compiled load(DeviceKernel source) {

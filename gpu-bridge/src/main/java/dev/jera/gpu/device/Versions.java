@@ -1,5 +1,8 @@
 package dev.jera.gpu.device;
 
+import java.util.Set;
+import dev.jera.imp.Slot;
+import dev.jera.util.Lists;
 import dev.jera.gpu.kernel.Range;
 import dev.jera.gpu.kernel.Template;
 import dev.jera.imp.Local;
@@ -13,7 +16,8 @@ import org.jspecify.annotations.Nullable;
  * that has varied is assumed to stay about as small.
  *
  * <p>The special version is compiled for a large launch, or after many small ones. A launch that
- * breaks its assumptions widens them, and a kernel is compiled only a few times.
+ * breaks its assumptions widens them, and a kernel is compiled only a few times. In a loop, where more
+ * is likely to follow, it widens them for all the sizes that the loop works out.
  */
 final class Versions {
   private static final long LARGE_LAUNCH = 1 << 16;
@@ -27,6 +31,9 @@ final class Versions {
   private final Template template;
   private final Template.Shape shape;
 
+  /** What a loop around the launch assigns. */
+  private final Set<Slot> changing;
+
   /** For each argument, and last for the number of blocks. Empty before the first launch. */
   private final List<Range> seen = new ArrayList<>();
 
@@ -38,10 +45,11 @@ final class Versions {
   private int generalLaunches;
   private int specialisations;
 
-  Versions(Resident program, Template template, Template.Shape shape) {
+  Versions(Resident program, Template template, Template.Shape shape, Set<Slot> changing) {
     this.program = program;
     this.template = template;
     this.shape = shape;
+    this.changing = changing;
   }
 
   synchronized Resident.Compiled choose(long blocks, long[] arguments) {
@@ -73,15 +81,22 @@ final class Versions {
                   && !local.type().isFloat());
       seen.add(integer ? Range.exactly(value) : Range.ANY);
     } else if (!seen.get(position).contains(value)) {
-      Range before = seen.get(position);
-      seen.set(
-          position,
-          WIDENINGS.stream()
-              .filter(range -> range.contains(value) && before.within(range))
-              .findFirst()
-              .orElseThrow());
+      widen(position, value, changing.isEmpty() ? WIDENINGS : Lists.drop(WIDENINGS, 1));
+      for (int other = 0; other < template.inputs().size(); other++) {
+        Range range = seen.get(other);
+        if (changing.contains(template.inputs().get(other)) && range.low() > 1) {
+          widen(other, range.low(), Lists.drop(WIDENINGS, 1));
+        }
+      }
       special = null;
     }
+  }
+
+  private void widen(int position, long value, List<Range> choices) {
+    Range before = seen.get(position);
+    seen.set(
+        position,
+        choices.stream().filter(range -> range.contains(value) && before.within(range)).findFirst().orElseThrow());
   }
 
   private boolean isHot(long blocks) {

@@ -41,7 +41,7 @@ final class Evaluator {
   private static final int COLD_BUDGET = 160;
 
   /** A loop of no more statements runs several iterations at a time, so that its loads overlap. */
-  private static final int SHORT_BODY = 48;
+  private static final int SHORT_BODY = 80;
 
   private static final int INTERLEAVING = 4;
 

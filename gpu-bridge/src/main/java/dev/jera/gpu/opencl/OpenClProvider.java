@@ -44,8 +44,15 @@ public final class OpenClProvider extends GridProvider {
     return OpenClPrinter.print(kernel, target);
   }
 
+  /** PoCL crashes, or lists nothing, if two threads are the first to ask for its devices. */
   @Override
   protected List<Candidate> candidates() {
+    synchronized (OpenClProvider.class) {
+      return find();
+    }
+  }
+
+  private static List<Candidate> find() {
     var api = new OpenCl();
     var candidates = new ArrayList<Candidate>();
     var unfit = new ArrayList<String>();

@@ -28,5 +28,5 @@ public interface Kernels {
   }
 
   /** The parameters are the slots that the body reads and does not write. */
-  Routine launcher(Code.GridLaunch launch, List<Slot> parameters);
+  Routine launcher(Code.GridLaunch launch, List<Slot> parameters, Set<Slot> changing);
 }

@@ -125,14 +125,18 @@ final class Linker implements Linkage {
 
   private Launcher onGrid(Code.GridLaunch launch) {
     List<Slot> parameters = Usage.of(launch.body()).free();
-    return new Launcher(parameters, kernels.launcher(launch, parameters));
+    return new Launcher(parameters, kernels.launcher(launch, parameters, changing(launch)));
   }
 
   private Launcher onCpu(Code.Launch launch) {
     List<Slot> ends = Lists.flatMap(launch.ranges(), range -> List.of(range.start(), range.end()));
     List<Slot> parameters =
         Lists.filter(Usage.of(launch.body()).free(), slot -> !ends.contains(slot));
-    return new Launcher(parameters, kernels.launcher(new KernelSource(this, launch, parameters), changing.getOrDefault(launch, Set.of())));
+    return new Launcher(parameters, kernels.launcher(new KernelSource(this, launch, parameters), changing(launch)));
+  }
+
+  private Set<Slot> changing(Code launch) {
+    return changing.getOrDefault(launch, Set.of());
   }
 
   private synchronized Linked link(String name) {

@@ -89,7 +89,7 @@ public final class MulticoreProvider implements Provider {
     }
 
     @Override
-    public Routine launcher(Code.GridLaunch launch, List<Slot> parameters) {
+    public Routine launcher(Code.GridLaunch launch, List<Slot> parameters, Set<Slot> changing) {
       throw new IllegalArgumentException("a CPU has no grid for " + launch.kernel().name());
     }
   }
