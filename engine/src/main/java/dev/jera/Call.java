@@ -132,7 +132,7 @@ final class Call extends Frame implements AutoCloseable {
     } else if (executable().reaches(given) && (!slot.consumed() || mayOverwrite(given))) {
       return given;
     }
-    return copy(new Value.Array(slot.element(), slot.shape(this), given));
+    return copy(given, slot.element(), slot.bytes(this));
   }
 
   private boolean mayOverwrite(Buffer buffer) {
@@ -144,13 +144,10 @@ final class Call extends Frame implements AutoCloseable {
     return indexOf(buffer) >= 0;
   }
 
-  private Buffer copy(Value.Array array) {
-    long size = array.bytes();
+  private Buffer copy(Buffer source, Primitive element, long size) {
     Buffer copy = allocate(size);
-    MemorySegment bytes =
-        Foreign.view(
-            Foreign.NOTHING.equals(array.buffer()) ? Foreign.onHeap(size) : array.buffer(), size);
-    copy.write(0, array.element() == Primitive.BOOL ? truths(bytes) : bytes);
+    MemorySegment bytes = Foreign.view(Foreign.NOTHING.equals(source) ? Foreign.onHeap(size) : source, size);
+    copy.write(0, element == Primitive.BOOL ? truths(bytes) : bytes);
     return copy;
   }
 
@@ -199,7 +196,7 @@ final class Call extends Frame implements AutoCloseable {
       return leaf;
     }
     Storage.collectIfCrowded(Objects.requireNonNull(version).memoryLimit());
-    Buffer buffer = indexOf(array.buffer()) >= 0 ? array.buffer() : copy(array);
+    Buffer buffer = indexOf(array.buffer()) >= 0 ? array.buffer() : copy(array.buffer(), array.element(), array.bytes());
     owned.remove(indexOf(buffer));
     return new Value.Array(array.element(), array.shape(), buffer);
   }

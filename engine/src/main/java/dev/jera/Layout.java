@@ -13,8 +13,12 @@ import java.util.List;
 final class Layout {
   /** An array whose buffer is at a position, after its sizes. */
   record Slot(int position, int rank, Primitive element, boolean consumed) {
-    List<Long> shape(Frame frame) {
-      return Lists.tabulate(rank, axis -> frame.word(position - rank + axis));
+    long bytes(Frame frame) {
+      long bytes = element.bytes();
+      for (int size = position - rank; size < position; size++) {
+        bytes *= frame.word(size);
+      }
+      return bytes;
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.jera.gpu.opencl;
 
+import java.lang.foreign.Arena;
+import dev.jera.gpu.device.NativeLibrary;
 import dev.jera.core.Target;
 import dev.jera.gpu.device.Candidate;
 import dev.jera.gpu.device.GridProvider;
@@ -21,6 +23,8 @@ public final class OpenClProvider extends GridProvider {
   private static final int DEVICE_GLOBAL_MEM_SIZE = 0x101F;
   private static final int DEVICE_LOCAL_MEM_SIZE = 0x1023;
   private static final int DEVICE_NAME = 0x102B;
+  private static final int DRIVER_VERSION = 0x102D;
+  private static final int DEVICE_VERSION = 0x102F;
   private static final int DEVICE_EXTENSIONS = 0x1030;
   private static final int DEVICE_COMPUTE_CAPABILITY_MAJOR_NV = 0x4000;
 
@@ -110,6 +114,20 @@ public final class OpenClProvider extends GridProvider {
         extensions.contains("cl_khr_fp64"),
         api.number(device, DEVICE_GLOBAL_MEM_SIZE),
         target,
-        () -> Signals.preserving(() -> new OpenClDriver(api, device, target, options)));
+        () -> {
+          avoidCrashingCompiler(api, device);
+          return Signals.preserving(() -> new OpenClDriver(api, device, target, options));
+        });
+  }
+
+  /** PoCL 5's usual way to run a block as a loop aborts the process on some valid kernels. */
+  private static void avoidCrashingCompiler(OpenCl api, long device) {
+    if (api.text(device, DEVICE_VERSION).contains("PoCL")
+        && api.text(device, DRIVER_VERSION).startsWith("5.")) {
+      try (Arena arena = Arena.ofConfined()) {
+        long name = arena.allocateFrom("POCL_WORK_GROUP_METHOD").address();
+        NativeLibrary.standard().call("setenv", name, arena.allocateFrom("cbs").address(), 0);
+      }
+    }
   }
 }

@@ -1,5 +1,6 @@
 package dev.jera.jit.multicore;
 
+import java.util.concurrent.atomic.AtomicLongArray;
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Memory;
 import dev.jera.runtime.Buffer;
@@ -9,15 +10,26 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** One program's share of the pool, held within a limit. */
+/**
+ * One program's share of the pool, held within a limit. A few small blocks are parked rather than
+ * given back, since a trip to the pool would be most of a small call's time.
+ */
 public class HostMemory implements Device {
   private static final AtomicLong OWNERS = new AtomicLong();
+
+  private static final long LARGEST_PARKED = 8 << 10;
+  private static final int PLACES_PER_CLASS = 2;
 
   private final Pool pool;
   private final long limit;
   private final long owner = OWNERS.incrementAndGet();
   private final AtomicLong used = new AtomicLong();
   private volatile long peak;
+
+  /** Blocks, or 0. They count as used. */
+  private final AtomicLongArray parked = new AtomicLongArray(PLACES_PER_CLASS * (Pool.sizeClass(LARGEST_PARKED) + 1));
+
+  private volatile boolean isClosed;
 
   public HostMemory(long limit) {
     this(Pool.SHARED, limit);
@@ -53,11 +65,61 @@ public class HostMemory implements Device {
     return new HostSession(this);
   }
 
+  @Override
+  public void close() {
+    isClosed = true;
+    unpark();
+  }
+
   long usedBytes() {
+    unpark();
     return used.get();
   }
 
   long take(long bytes) {
+    if (bytes < 0 || bytes > LARGEST_PARKED) {
+      return takeFromPool(bytes);
+    }
+    int sizeClass = Pool.sizeClass(bytes);
+    for (int place = sizeClass * PLACES_PER_CLASS; place < (sizeClass + 1) * PLACES_PER_CLASS; place++) {
+      long block = parked.get(place);
+      if (block != 0 && parked.compareAndSet(place, block, 0)) {
+        return block;
+      }
+    }
+    return takeFromPool(Pool.capacity(sizeClass));
+  }
+
+  void give(long block, long bytes) {
+    if (bytes > LARGEST_PARKED) {
+      giveToPool(block, bytes);
+      return;
+    }
+    int sizeClass = Pool.sizeClass(bytes);
+    for (int place = sizeClass * PLACES_PER_CLASS; place < (sizeClass + 1) * PLACES_PER_CLASS; place++) {
+      if (parked.get(place) == 0 && parked.compareAndSet(place, 0, block)) {
+        if (isClosed) {
+          unpark();
+        }
+        return;
+      }
+    }
+    giveToPool(block, Pool.capacity(sizeClass));
+  }
+
+  private void unpark() {
+    for (int place = 0; place < parked.length(); place++) {
+      long block = parked.getAndSet(place, 0);
+      if (block != 0) {
+        giveToPool(block, Pool.capacity(place / PLACES_PER_CLASS));
+      }
+    }
+  }
+
+  private long takeFromPool(long bytes) {
+    if (bytes > limit - used.get()) {
+      unpark();
+    }
     long before;
     do {
       before = used.get();
@@ -84,7 +146,7 @@ public class HostMemory implements Device {
     }
   }
 
-  void give(long block, long bytes) {
+  private void giveToPool(long block, long bytes) {
     pool.give(block, Pool.sizeClass(bytes), owner);
     used.addAndGet(-bytes);
   }

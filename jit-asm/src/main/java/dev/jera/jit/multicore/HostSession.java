@@ -10,6 +10,10 @@ import java.lang.foreign.ValueLayout;
 class HostSession implements Device.Session {
   private static final long LARGEST_KEPT = 64 << 10;
   private static final int MOST_KEPT_BYTES = 1 << 20;
+
+  /** A strand that frees no more blocks than this is not worth its own lists. */
+  private static final int FEW = 3;
+
   private static final long[] NONE = {};
 
   private final HostMemory memory;
@@ -18,6 +22,7 @@ class HostSession implements Device.Session {
   private long[] kept = NONE;
 
   private long keptBytes;
+  private long freed;
 
   HostSession(HostMemory memory) {
     this.memory = memory;
@@ -45,7 +50,7 @@ class HostSession implements Device.Session {
 
   @Override
   public void give(long block, long bytes) {
-    if (bytes > LARGEST_KEPT || keptBytes >= MOST_KEPT_BYTES) {
+    if (bytes > LARGEST_KEPT || keptBytes >= MOST_KEPT_BYTES || ++freed <= FEW) {
       memory.give(block, charged(bytes));
       return;
     }
