@@ -75,7 +75,7 @@ public final class Nests {
     return !Usage.contains(block, code -> code instanceof Code.For loop && turns(loop) > SHORT);
   }
 
-  static boolean launches(List<Code> block) {
+  public static boolean launches(List<Code> block) {
     return Usage.contains(
         block, code -> code instanceof Code.Launch || code instanceof Code.GridLaunch);
   }

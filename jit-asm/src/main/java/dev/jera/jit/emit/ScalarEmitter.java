@@ -22,17 +22,16 @@ import java.util.Set;
 
 /** Emits terms and statements, one element at a time, into a method that takes a strand first. */
 public final class ScalarEmitter {
-  /** How many turns an innermost loop takes between polls. */
-  private static final long TURNS_BETWEEN_POLLS = 1 << 20;
+  /** How many turns a loop takes between polls. */
+  private static final int INNERMOST_STRIP = 1 << 16;
+
+  private static final int OUTER_STRIP = 1 << 6;
 
   /** So few that even a nest of such loops ends soon. */
   private static final long TURNS_WITHOUT_POLL = 32;
 
-  /** After fewer, polling is left to the loop around. */
-  private static final int TURNS_WORTH_A_POLL = 1 << 10;
-
-  /** Any other loop of a kernel counts its turns, which is much cheaper than to poll at each. */
-  private static final int COUNTED_TURNS = 1 << 8;
+  /** After less than one part in this many of a strip, polling is left to the loop around. */
+  private static final int SHARE_WORTH_A_POLL = 1 << 7;
 
   private final Split split;
   private final MethodBuilder<?> method;
@@ -40,14 +39,10 @@ public final class ScalarEmitter {
   private final StrandEmitter services;
   private final Set<Term> skipSignals = new HashSet<>();
 
-  /** The turns of all the method's loops so far. */
-  private final Variable turned;
-
   ScalarEmitter(Split split, MethodBuilder<?> method, Homes homes) {
     this.split = split;
     this.method = method;
     this.homes = homes;
-    this.turned = method.variable(int.class);
     this.services = new StrandEmitter(this, split);
   }
 
@@ -239,29 +234,26 @@ public final class ScalarEmitter {
     }
   }
 
+  /** Loops run in strips on an {@code int} counter, which HotSpot compiles best, and poll between. */
   private void repeat(Code.While loop) {
-    method.repeatWhile(
+    int length = stripLength(loop.body());
+    method.when(
         condition(loop.condition()),
-        () -> {
-          block(loop.body());
-          endTurn();
-        });
+        () ->
+            method.loop(
+                whole -> {
+                  Variable turn = method.let(Expression.of(0));
+                  method.repeat(
+                      () -> {
+                        block(loop.body());
+                        whole.breakIf(condition(loop.condition()).not());
+                        method.set(turn, turn.plus(Expression.of(1)));
+                      },
+                      turn.lessThan(Expression.of(length)));
+                  poll();
+                }));
   }
 
-  private void endTurn() {
-    if (split.isKernel()) {
-      method.set(turned, turned.plus(Expression.of(1)));
-      method.when(
-          turned.and(Expression.of(COUNTED_TURNS - 1)).equalTo(Expression.of(0)), this::poll);
-    } else {
-      poll();
-    }
-  }
-
-  /**
-   * An innermost loop runs in strips on an {@code int} counter, which HotSpot unrolls best, and
-   * polls between them.
-   */
   private void count(Code.For loop) {
     if (Nests.turns(loop) <= TURNS_WITHOUT_POLL) {
       strip(loop, term(loop.from()), Expression.of((int) Nests.turns(loop)));
@@ -269,30 +261,27 @@ public final class ScalarEmitter {
     }
     Variable next = method.let(term(loop.from()));
     Variable end = method.let(term(loop.to()));
-    boolean innermost =
-        !Usage.contains(
-            loop.body(), code -> code instanceof Code.For || code instanceof Code.While);
+    int length = stripLength(loop.body());
     method.repeatWhile(
         next.lessThan(end),
         () -> {
-          if (innermost) {
-            Variable turns = method.let(stripLength(end.minus(next)));
-            strip(loop, next, turns);
-            method.set(next, next.plus(turns.cast(long.class)));
-            method.when(Expression.of(TURNS_WORTH_A_POLL).lessThan(turns), this::poll);
-          } else {
-            write(loop.index(), next);
-            block(loop.body());
-            method.set(next, next.plus(Expression.of(1L)));
-            endTurn();
-          }
+          // The number of turns that are left is unsigned.
+          List<Expression> limits = List.of(end.minus(next), Expression.of((long) length));
+          Variable turns =
+              method.let(Operations.apply(Operator.MIN, Primitive.U64, Primitive.U64, limits).cast(int.class));
+          strip(loop, next, turns);
+          method.set(next, next.plus(turns.cast(long.class)));
+          method.when(Expression.of(length / SHARE_WORTH_A_POLL).lessThan(turns), this::poll);
         });
   }
 
-  /** The number of turns that are left is unsigned. */
-  private static Expression stripLength(Expression left) {
-    List<Expression> operands = List.of(left, Expression.of(TURNS_BETWEEN_POLLS));
-    return Operations.apply(Operator.MIN, Primitive.U64, Primitive.U64, operands).cast(int.class);
+  private static int stripLength(List<Code> body) {
+    if (Nests.launches(body) || Usage.contains(body, Code.Call.class::isInstance)) {
+      return 1;
+    }
+    return Usage.contains(body, code -> code instanceof Code.For || code instanceof Code.While)
+        ? OUTER_STRIP
+        : INNERMOST_STRIP;
   }
 
   private void strip(Code.For loop, Expression first, Expression turns) {

@@ -37,8 +37,9 @@ class PoolTest {
         address = first.address();
         first.segment().set(JAVA_LONG, 0, 42);
       }
+      assertEquals(0, memory.usedBytes());
       assertEquals(0, address % NativeHeap.ALIGNMENT);
-      try (HostBuffer other = new HostMemory(pool, bytes).allocate(bytes)) {
+      try (HostBuffer other = new HostMemory(pool, 4 * MEGABYTE).allocate(bytes)) {
         assertEquals(address, other.address());
         assertEquals(0, other.segment().get(JAVA_LONG, 0));
       }

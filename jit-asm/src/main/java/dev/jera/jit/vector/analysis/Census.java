@@ -17,6 +17,7 @@ public final class Census {
 
   /**
    * Up to these many instructions, a chain of dependent ones is worth running four times, or twice.
+   * Code that loads nothing has only such chains to wait for, so it may be twice as long.
    */
   private static final int TINY = 10;
 
@@ -28,6 +29,7 @@ public final class Census {
   private final Map<Primitive, Double> work = new EnumMap<>(Primitive.class);
   private final Map<Primitive, Integer> size = new EnumMap<>(Primitive.class);
   private boolean hasLoops;
+  private boolean loads;
 
   /** Whether a turn of some inner loop has little to do but wait for the one before. */
   private boolean waits;
@@ -64,6 +66,7 @@ public final class Census {
             count(
                 apply.type() == Primitive.BOOL ? apply.operands().getLast().type() : apply.type());
           } else if (term instanceof Term.Load) {
+            loads = true;
             count(term.type());
           }
           super.term(term);
@@ -108,7 +111,7 @@ public final class Census {
     int instructions = instructions();
     int chains =
         folds && !hasLoops ? (instructions <= TINY ? 4 : instructions <= LONG_TURN ? 2 : 1) : 1;
-    int copies = instructions > SMALL ? 1 : waits ? 2 : chains;
+    int copies = instructions > (loads ? SMALL : 2 * SMALL) ? 1 : waits ? 2 : chains;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
   }
 
