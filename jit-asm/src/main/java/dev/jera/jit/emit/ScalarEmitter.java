@@ -37,6 +37,7 @@ public final class ScalarEmitter {
   private final MethodBuilder<?> method;
   private final Homes homes;
   private final StrandEmitter services;
+  private final Set<Local> assigned = new HashSet<>();
   private final Set<Term> skipSignals = new HashSet<>();
 
   ScalarEmitter(Split split, MethodBuilder<?> method, Homes homes) {
@@ -126,7 +127,10 @@ public final class ScalarEmitter {
   public void code(Code code) {
     switch (code) {
       case Code.Assign assign -> {
-        if (Branches.maySignalSkip(assign.value())) {
+        // A local with several assignments has been branched on, so its test is predictable.
+        if (!assigned.add(assign.target())) {
+          skipSignals.remove(assign.target());
+        } else if (Branches.maySignalSkip(assign.value())) {
           skipSignals.add(assign.target());
         }
         write(assign.target(), term(assign.value()));

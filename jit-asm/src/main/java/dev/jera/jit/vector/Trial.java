@@ -4,7 +4,8 @@ import java.util.Optional;
 
 /**
  * A race between the two versions of a kernel, on alternate boxes of real work. It compares
- * geometric means, which a thread that was put to sleep does not upset. Thread-safe.
+ * geometric means, which a thread that was put to sleep does not upset. Where boxes differ
+ * much, the scalar version has the benefit of the doubt. Thread-safe.
  */
 final class Trial {
   /** A trial may end after these many boxes each, if the winner is clear. */
@@ -21,6 +22,7 @@ final class Trial {
   private static final double LEAST_GAIN = 0.9;
 
   private final double[] logarithms = new double[2];
+  private final double[] squares = new double[2];
   private final int[] counts = new int[2];
   private int turns;
 
@@ -43,17 +45,26 @@ final class Trial {
       return Optional.empty();
     }
     int side = vector ? 1 : 0;
-    logarithms[side] += Math.log((double) nanos / points(box));
+    double logarithm = Math.log((double) nanos / points(box));
+    logarithms[side] += logarithm;
+    squares[side] += logarithm * logarithm;
     counts[side]++;
     int pairs = Math.min(counts[0], counts[1]);
     if (over || pairs == 0) {
       return Optional.empty();
     }
     double gain = Math.exp(logarithms[0] / counts[0] - logarithms[1] / counts[1]);
-    boolean clear = gain > CLEAR || gain < 1 / (CLEAR * CLEAR);
+    double doubt = Math.exp(Math.sqrt(squaredError(0) + squaredError(1)));
+    boolean clear = gain / (doubt * doubt) > CLEAR || gain < 1 / (CLEAR * CLEAR);
     int enough = spent > FEWEST * LONG_NANOS ? 2 : FEWEST;
     over = pairs >= MOST || (clear && pairs >= enough) || gain < HOPELESS;
-    return over ? Optional.of(gain) : Optional.empty();
+    return over ? Optional.of(gain / doubt) : Optional.empty();
+  }
+
+  /** Of one side's mean logarithm. */
+  private double squaredError(int side) {
+    double mean = logarithms[side] / counts[side];
+    return Math.max(0, squares[side] / counts[side] - mean * mean) / Math.max(1, counts[side] - 1);
   }
 
   static double points(long[] box) {

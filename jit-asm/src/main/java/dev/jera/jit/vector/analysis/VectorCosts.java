@@ -55,6 +55,9 @@ public final class VectorCosts {
     return switch (code) {
       case Code.Assign assign ->
           term(assign.value()) + (variation.isMasked(assign) ? parts(assign.target().type()) : 0);
+      case Code.Store(_, Term index, Term value)
+          when variation.of(index).isUniform() && variation.of(value).isUniform() ->
+          1;
       case Code.Store store ->
           term(store.value()) + access(store.index(), store.value().type()) + (masked ? SOME * lanes : 0);
       case Code.If branch -> {
