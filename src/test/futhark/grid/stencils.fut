@@ -16,3 +16,13 @@ entry window [h] [w] (cells: [h][w]u8) =
   in tabulate_2d (h - k) (w - k) (\y x -> loop sum = 0 for i < k do sum * 3 + i16.u8 cells[y + i, x + k - i])
 
 entry flipped (cells: [][]u8) = transpose cells
+
+-- Points that loop for a while of their own, and points that fill an array from a slice of any length.
+-- ==
+-- entry: unequal
+-- random input { 13i64 21i64 [40]u8 } auto output
+
+entry unequal (n: i64) (m: i64) (bytes: []u8) =
+  let steps i j = (loop (x, k) = (i * m + j + 1, 0i32) while x > 1 do (x / 2, k + 1)).1
+  let padded i = let block = replicate 16 1u8 with [:i] = bytes[i:2 * i] in block[i / 2] + block[i]
+  in (tabulate_2d n m steps, tabulate n padded)

@@ -53,7 +53,12 @@ public final class Expansion extends Rewriter {
 
   private final Set<Variable> computed = new HashSet<>();
   private boolean inlines;
-  private boolean metLiteral;
+
+  /** The floats that come from integers and literals alone, and so may have bounds. */
+  private final Set<Atom> bounded = new HashSet<>();
+
+  /** Whether something is known about an argument of a function that has been inlined. */
+  private boolean maySimplify;
 
   private Expansion(Target target) {
     super(new Builder());
@@ -69,7 +74,7 @@ public final class Expansion extends Rewriter {
             one -> pass.definition(target.fusedMultiplyAdd() ? Contraction.run(one) : one));
     var result =
         new CoreProgram(Lists.concat(pass.called.values(), expanded), program.entryPoints());
-    return pass.metLiteral ? Optimiser.simplify(result) : result;
+    return pass.maySimplify ? Optimiser.simplify(result) : result;
   }
 
   @Override
@@ -114,8 +119,19 @@ public final class Expansion extends Rewriter {
         super.statement(old);
         inlines = outer;
       }
+      case Operation operation when operation.type().isFloat() -> {
+        super.statement(old);
+        if (atoms(operation.operands()).stream()
+            .allMatch(operand -> operand.primitive().isInteger() || isKnown(operand))) {
+          bounded.add(atom(old.result()));
+        }
+      }
       default -> super.statement(old);
     }
+  }
+
+  private boolean isKnown(Atom atom) {
+    return atom instanceof Atom.Literal || bounded.contains(atom);
   }
 
   private static boolean isBasic(Operation operation) {
@@ -158,7 +174,7 @@ public final class Expansion extends Rewriter {
   private List<? extends Atom> use(Library library, List<Atom> arguments) {
     Lambda function = library.function();
     if (inlines || function.body().statements().size() <= SMALL) {
-      metLiteral |= arguments.stream().anyMatch(Atom.Literal.class::isInstance);
+      maySimplify |= arguments.stream().anyMatch(this::isKnown);
       return out.inline(function, arguments);
     }
     Definition callee =

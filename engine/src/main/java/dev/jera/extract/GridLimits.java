@@ -45,7 +45,7 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
         statement ->
             switch (statement.expression()) {
               case Index _, Transpose _, If _, Opaque _, Call _ -> false;
-              case Update update -> isIrregular(update.value()) || isIrregular(update.array());
+              case Update update -> isIrregular(update.array()) || (isIrregular(update.value()) && !isOuterSlice(update.value()));
               default -> statement.results().stream().anyMatch(this::isIrregular);
             });
   }
@@ -187,6 +187,16 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
             statement.expression() instanceof Index read
                 && !statement.result().isArray()
                 && test.test(read));
+  }
+
+  /** Such a slice cannot overlap an array that a point updates, so it is never copied first. */
+  private boolean isOuterSlice(Atom value) {
+    return Nests.any(
+        nest,
+        statement ->
+            statement.expression() instanceof Index slice
+                && statement.result().equals(value)
+                && !variant.contains(slice.array()));
   }
 
   private boolean isIrregular(Atom value) {

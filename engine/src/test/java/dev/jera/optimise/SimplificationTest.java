@@ -46,6 +46,19 @@ class SimplificationTest {
   }
 
   @Test
+  void floatComparisonsGoOnlyWhereBoundsSettleThem() {
+    String program =
+        "def main (k: u32) (xs: []i32) = let x = (f32.u32 (k >> 8) + 0.5) / 16777216 in if %s then xs[0] else 0";
+    for (String never : List.of("x == 0", "x > 1", "f32.sqrt (x * 4) < -1", "1 / x == f32.inf")) {
+      assertEquals(0, Optimised.from(program.formatted(never)).count(Check.class), never);
+    }
+    for (String possible :
+        List.of("x == 1", "f32.abs (x - 0.5) < 0.01", "1 / (x - 0.5) > 9", "f32.sqrt (x - 2) != 7")) {
+      assertEquals(1, Optimised.from(program.formatted(possible)).count(Check.class), possible);
+    }
+  }
+
+  @Test
   void aCheckThatDoesNotVaryLeavesItsLoop() {
     Optimised compiled = Optimised.from("def main (d: i32) (xss: [][]i32) = map (map (/ d)) xss");
     assertEquals(1, compiled.count(Check.class));

@@ -1,5 +1,7 @@
 package dev.jera.lower.grid;
 
+import dev.jera.imp.Usage;
+import dev.jera.imp.Code;
 import static dev.jera.imp.Terms.min;
 import dev.jera.imp.Local;
 import static dev.jera.imp.Terms.FALSE;
@@ -150,32 +152,39 @@ final class Maps {
     // Small blocks spread a few threads that each have much to do over the whole device.
     Term few =
         neighbours == 1 && !new Accesses(point).isLight()
-            ? less(product(shape), literal(grid.target.saturation()))
+            ? less(product(shape), literal(2 * grid.target.saturation()))
             : FALSE;
     Term threads =
         code.let(
             "threads",
             select(few, literal(Math.min(FEW_THREADS, grid.threads)), literal(grid.threads)));
     String kind = points.parallel().level() == Level.BOUNDED_THREADS ? "segmap_bounded" : "segmap";
-    if (readsAcross(point)) {
-      inPatches(kind, point, neighbours, shape);
+    if (suitsPatches(point)) {
+      inPatches(kind, point, neighbours, shape, threads);
     } else {
       grid.forEach(
           kind, product(shape), threads, index -> run(grid, point, neighbours, shape, index));
     }
   }
 
-  /** Whether a light point's reads mostly lie side by side along the axis before the last. */
-  private static boolean readsAcross(Point point) {
+  /**
+   * Whether a light point's reads mostly lie side by side along the axis before the last, or a point
+   * loops for a time that is likely to be about the same as its neighbours' along both.
+   */
+  private static boolean suitsPatches(Point point) {
     List<Local> axes = point.indices.reversed();
     var accesses = new Accesses(point);
-    return axes.size() > 1
-        && accesses.isLight()
-        && accesses.loadsAlong(axes.get(1), axes.getFirst()) > accesses.loadsAlong(axes.getFirst(), axes.get(1));
+    if (axes.size() < 2) {
+      return false;
+    }
+    return accesses.isLight()
+        ? accesses.loadsAlong(axes.get(1), axes.getFirst()) > accesses.loadsAlong(axes.getFirst(), axes.get(1))
+        : Usage.contains(point.whole, Code.While.class::isInstance)
+            && accesses.loadsAlong(axes.getFirst(), axes.getFirst()) == 0;
   }
 
-  /** Gives a warp a few groups of several rows, so that both its reads and its writes fill sectors. */
-  private void inPatches(String kind, Point point, int neighbours, List<Term> shape) {
+  /** Gives a warp a few groups of each of several rows. Its writes still fill whole sectors. */
+  private void inPatches(String kind, Point point, int neighbours, List<Term> shape, Term threads) {
     int rank = shape.size();
     Term groups = shape.getLast();
     Term width = code.let("width", max(min(groups, literal(PATCH_WIDTH)), ONE));
@@ -186,6 +195,7 @@ final class Maps {
     grid.forEach(
         kind,
         product(patches),
+        threads,
         index -> {
           List<Term> at = grid.position(index, patches);
           Term group = code.let("group", add(multiply(at.get(rank - 2), width), at.getLast()));

@@ -26,11 +26,13 @@ final class Scalars {
   final Facts facts;
   private final IntegerRules integers = new IntegerRules(this);
   private final FloatRules floats = new FloatRules(this);
+  private final FloatBounds bounds;
   private final LogicRules logic = new LogicRules(this);
 
   Scalars(Scopes scopes, Facts facts) {
     this.scopes = scopes;
     this.facts = facts;
+    this.bounds = new FloatBounds(scopes, facts);
   }
 
   Atom apply(Operator operator, Atom... operands) {
@@ -55,6 +57,8 @@ final class Scalars {
         scopes.share(name, Type.of(operation.type()), operation, operation.operands());
     if (interval != null) {
       facts.narrow(result, interval);
+    } else if (operation.type().isFloat()) {
+      bounds.define(result, operation);
     }
     return facts.canonical(result);
   }
@@ -97,7 +101,10 @@ final class Scalars {
     Atom b = operation.operands().getLast();
     return switch (operation.operator()) {
       case SELECT -> logic.select(a, operation.operands().get(1), b);
-      case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL -> logic.compare(operation.operator(), a, b);
+      case EQUAL, NOT_EQUAL, LESS, LESS_OR_EQUAL -> {
+        Atom settled = bounds.compare(operation.operator(), a, b);
+        yield settled != null ? settled : logic.compare(operation.operator(), a, b);
+      }
       case CONVERT -> conversion(operation.type(), a);
       case REINTERPRET -> reinterpretation(operation.type(), a);
       default -> {

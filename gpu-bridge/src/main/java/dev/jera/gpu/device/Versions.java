@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Versions {
   private static final long LARGE_LAUNCH = 1 << 16;
-  private static final int MANY_LAUNCHES = 24;
+  private static final int MANY_LAUNCHES = 200;
   private static final int MOST_SPECIALISATIONS = 6;
 
   private static final List<Range> WIDENINGS =
