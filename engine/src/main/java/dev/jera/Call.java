@@ -146,7 +146,8 @@ final class Call extends Frame implements AutoCloseable {
 
   private Buffer copy(Buffer source, Primitive element, long size) {
     Buffer copy = allocate(size);
-    MemorySegment bytes = Foreign.view(Foreign.NOTHING.equals(source) ? Foreign.onHeap(size) : source, size);
+    MemorySegment bytes =
+        Foreign.view(Foreign.NOTHING.equals(source) ? Foreign.onHeap(size) : source, size);
     copy.write(0, element == Primitive.BOOL ? truths(bytes) : bytes);
     return copy;
   }
@@ -196,7 +197,10 @@ final class Call extends Frame implements AutoCloseable {
       return leaf;
     }
     Storage.collectIfCrowded(Objects.requireNonNull(version).memoryLimit());
-    Buffer buffer = indexOf(array.buffer()) >= 0 ? array.buffer() : copy(array.buffer(), array.element(), array.bytes());
+    Buffer buffer =
+        indexOf(array.buffer()) >= 0
+            ? array.buffer()
+            : copy(array.buffer(), array.element(), array.bytes());
     owned.remove(indexOf(buffer));
     return new Value.Array(array.element(), array.shape(), buffer);
   }

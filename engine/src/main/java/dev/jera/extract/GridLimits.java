@@ -45,7 +45,9 @@ record GridLimits(Parallel nest, Set<Variable> variant, Predicate<Call> isConsta
         statement ->
             switch (statement.expression()) {
               case Index _, Transpose _, If _, Opaque _, Call _ -> false;
-              case Update update -> isIrregular(update.array()) || (isIrregular(update.value()) && !isOuterSlice(update.value()));
+              case Update update ->
+                  isIrregular(update.array())
+                      || (isIrregular(update.value()) && !isOuterSlice(update.value()));
               default -> statement.results().stream().anyMatch(this::isIrregular);
             });
   }

@@ -1,31 +1,31 @@
 package dev.jera.extract;
 
-import dev.jera.core.Lambda;
-import dev.jera.core.Combiner;
-import dev.jera.core.Origin;
-import dev.jera.core.Type;
-import dev.jera.core.Expression.Prefix;
-import dev.jera.scalar.Operator;
-import java.util.Collections;
-import java.util.function.Function;
 import dev.jera.core.Atom;
 import dev.jera.core.Axis;
 import dev.jera.core.Bins;
 import dev.jera.core.Body;
 import dev.jera.core.Builder;
+import dev.jera.core.Combiner;
 import dev.jera.core.Expression.Accumulate;
 import dev.jera.core.Expression.Contribute;
 import dev.jera.core.Expression.Loop;
 import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Expression.Prefix;
+import dev.jera.core.Lambda;
 import dev.jera.core.Level;
+import dev.jera.core.Origin;
 import dev.jera.core.Sink;
 import dev.jera.core.Statement;
+import dev.jera.core.Type;
 import dev.jera.core.Variable;
+import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Plans a GPU nest whose points make arrays of different sizes. Threads try every point in a fixed
@@ -77,14 +77,17 @@ final class Irregular {
 
   /** The row-major places of the flags that are not set. The device finds them. */
   private static Variable unfinished(Builder out, Variable flags) {
-    Atom size = flags.shape().stream().reduce((a, b) -> out.apply(Operator.MULTIPLY, a, b)).orElseThrow();
+    Atom size =
+        flags.shape().stream().reduce((a, b) -> out.apply(Operator.MULTIPLY, a, b)).orElseThrow();
     Variable flat = out.reshape(flags, List.of(size));
     Function<Variable, Atom> lacks =
         i -> out.convert(Primitive.I64, out.apply(Operator.NOT, out.index(flat, List.of(i))));
     Atom count =
-        out.parallel(size, Origin.NONE, i -> List.of(new Sink.Reduce(sum(out), List.of(lacks.apply(i)))))
+        out.parallel(
+                size, Origin.NONE, i -> List.of(new Sink.Reduce(sum(out), List.of(lacks.apply(i)))))
             .getFirst();
-    var bins = new Bins(List.of(out.blank(new Type(Primitive.I64, List.of(count)))), 1, Optional.empty());
+    var bins =
+        new Bins(List.of(out.blank(new Type(Primitive.I64, List.of(count)))), 1, Optional.empty());
     Atom none = out.apply(Operator.EQUAL, count, Atom.of(0));
     return out.parallel(
             out.apply(Operator.SELECT, none, Atom.of(0), size),
@@ -92,7 +95,8 @@ final class Irregular {
             i -> {
               Atom one = lacks.apply(i);
               Atom seen = out.let("seen", one.type(), new Prefix(i, sum(out), List.of(one)));
-              Atom place = out.apply(Operator.SUBTRACT, out.apply(Operator.MULTIPLY, seen, one), Atom.of(1));
+              Atom place =
+                  out.apply(Operator.SUBTRACT, out.apply(Operator.MULTIPLY, seen, one), Atom.of(1));
               return List.of(new Sink.Scatter(bins, List.of(place), List.of(i)));
             })
         .getFirst();

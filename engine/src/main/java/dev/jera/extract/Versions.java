@@ -85,7 +85,10 @@ final class Versions {
         : Distribution.separateSinks(nest);
   }
 
-  /** The outer points go to the cores, unless there are too few and each holds plenty to share. The more of them there are, the more that must be. */
+  /**
+   * The outer points go to the cores, unless there are too few and each holds plenty to share. The
+   * more of them there are, the more that must be.
+   */
   private List<? extends Atom> forCores() {
     boolean evidentlyWide =
         nest.sizes().stream()
@@ -100,7 +103,12 @@ final class Versions {
     Atom largest = largest(Lists.map(large, parallel -> Work.of(parallel, variant).evaluate(out)));
     Atom goInside =
         out.apply(
-            Operator.AND, below(points(nest), target.saturation()), out.apply(Operator.LESS_OR_EQUAL, out.apply(Operator.MULTIPLY, points(nest), Atom.of(LAUNCH_WORK / 2)), largest));
+            Operator.AND,
+            below(points(nest), target.saturation()),
+            out.apply(
+                Operator.LESS_OR_EQUAL,
+                out.apply(Operator.MULTIPLY, points(nest), Atom.of(LAUNCH_WORK / 2)),
+                largest));
     return choose(goInside, at(Level.SEQUENTIAL), at(Level.THREADS));
   }
 

@@ -1,7 +1,5 @@
 package dev.jera.loops;
 
-import java.util.ArrayList;
-import dev.jera.util.Lists;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Term;
@@ -9,6 +7,8 @@ import dev.jera.imp.Term.Apply;
 import dev.jera.imp.Terms;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;

@@ -1,14 +1,14 @@
 package dev.jera.loops;
 
-import java.util.Map;
-import java.util.IdentityHashMap;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.Local;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Usage;
+import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /** Questions about the loops in some code. */
@@ -66,8 +66,13 @@ public final class Nests {
 
   /** How many loops the block has that are not known to be short, or 0 if it launches kernels. */
   public static int longLoops(List<Code> block) {
-    return launches(block) ? 0 : Usage.count(
-        block, code -> code instanceof Code.While || (code instanceof Code.For loop && turns(loop) > SHORT));
+    return launches(block)
+        ? 0
+        : Usage.count(
+            block,
+            code ->
+                code instanceof Code.While
+                    || (code instanceof Code.For loop && turns(loop) > SHORT));
   }
 
   /** Whether every counting loop in the block is short. */

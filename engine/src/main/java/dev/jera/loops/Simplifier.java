@@ -1,7 +1,5 @@
 package dev.jera.loops;
 
-import java.util.Optional;
-import dev.jera.scalar.Operator;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Procedure;
@@ -11,11 +9,13 @@ import dev.jera.imp.Term.Apply;
 import dev.jera.imp.Term.Literal;
 import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
+import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /**

@@ -82,7 +82,9 @@ final class Looping {
 
   private boolean suitsBuffers(int position) {
     return Collections.disjoint(loop.parameters().get(position).shape(), loop.parameters())
-        && (lowering.target().isGrid() || lowering.origins().isFresh(next(position)) || lowering.origins().isTransposed(next(position)));
+        && (lowering.target().isGrid()
+            || lowering.origins().isFresh(next(position))
+            || lowering.origins().isTransposed(next(position)));
   }
 
   private Atom next(int position) {

@@ -1,7 +1,5 @@
 package dev.jera.lower;
 
-import java.util.Optional;
-import dev.jera.core.Expression.Transpose;
 import dev.jera.core.Atom;
 import dev.jera.core.Definition;
 import dev.jera.core.Expression.Accumulate;
@@ -13,6 +11,7 @@ import dev.jera.core.Expression.If;
 import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Loop;
 import dev.jera.core.Expression.Parallel;
+import dev.jera.core.Expression.Transpose;
 import dev.jera.core.Expression.Update;
 import dev.jera.core.Sink;
 import dev.jera.core.Statement;
@@ -23,6 +22,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** For each array of a definition, the array whose memory it took over through in-place updates. */

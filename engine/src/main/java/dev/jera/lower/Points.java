@@ -1,6 +1,5 @@
 package dev.jera.lower;
 
-import dev.jera.scalar.Constant;
 import dev.jera.core.Axis;
 import dev.jera.core.Body;
 import dev.jera.core.Builder;
@@ -18,6 +17,7 @@ import dev.jera.core.Work;
 import dev.jera.imp.Code;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
+import dev.jera.scalar.Constant;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.Collections;
@@ -127,7 +127,8 @@ public final class Points {
     return lowering
         .origins()
         .onlyTransposed(result)
-        .filter(_ -> !lowering.isInKernel() && hasShortRows(Lists.drop(shape, parallel.axes().size())))
+        .filter(
+            _ -> !lowering.isInKernel() && hasShortRows(Lists.drop(shape, parallel.axes().size())))
         .map(
             order ->
                 lowering

@@ -1,6 +1,5 @@
 package dev.jera.optimise;
 
-import dev.jera.optimise.fuse.Merging.Phase;
 import dev.jera.core.CoreProgram;
 import dev.jera.core.Definition;
 import dev.jera.core.Expression;
@@ -10,6 +9,7 @@ import dev.jera.core.Target;
 import dev.jera.optimise.analysis.Effects;
 import dev.jera.optimise.analysis.Statements;
 import dev.jera.optimise.fuse.Merging;
+import dev.jera.optimise.fuse.Merging.Phase;
 import dev.jera.optimise.fuse.Pulling;
 import dev.jera.optimise.fuse.ScanTotals;
 import dev.jera.optimise.fuse.Unflattening;

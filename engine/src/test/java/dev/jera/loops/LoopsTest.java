@@ -1,6 +1,5 @@
 package dev.jera.loops;
 
-import java.util.Set;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.literal;
@@ -27,6 +26,7 @@ import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class LoopsTest extends Sketch {

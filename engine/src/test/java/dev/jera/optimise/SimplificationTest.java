@@ -53,7 +53,8 @@ class SimplificationTest {
       assertEquals(0, Optimised.from(program.formatted(never)).count(Check.class), never);
     }
     for (String possible :
-        List.of("x == 1", "f32.abs (x - 0.5) < 0.01", "1 / (x - 0.5) > 9", "f32.sqrt (x - 2) != 7")) {
+        List.of(
+            "x == 1", "f32.abs (x - 0.5) < 0.01", "1 / (x - 0.5) > 9", "f32.sqrt (x - 2) != 7")) {
       assertEquals(1, Optimised.from(program.formatted(possible)).count(Check.class), possible);
     }
   }

@@ -1,30 +1,26 @@
 package dev.jera.conformance.generated;
 
-import java.nio.file.Path;
-import java.util.function.BiFunction;
-import java.util.function.Function;
-import org.junit.jupiter.api.io.TempDir;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assumptions.abort;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.jera.Backend;
 import dev.jera.CheckException;
 import dev.jera.Engine;
 import dev.jera.Options;
 import dev.jera.Program;
-import dev.jera.UnavailableException;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Compares compiled code with the interpreter on generated programs. The system properties {@code
@@ -104,7 +100,9 @@ class GeneratedProgramsTest {
               String finding =
                   "-- seed %s, shrunk: %s\n%s"
                       .formatted(
-                          seed, trial.apply(small).orElse("only at times"), Generator.program(small));
+                          seed,
+                          trial.apply(small).orElse("only at times"),
+                          Generator.program(small));
               System.out.println(finding);
               return finding;
             });

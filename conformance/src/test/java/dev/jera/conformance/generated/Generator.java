@@ -358,7 +358,9 @@ final class Generator {
         () ->
             row.isScalar()
                 ? Tree.of(
-                    shape, "loop w = %s for _turn < k & 3 do map2 (+) w (reverse w)", any(shape, fuel))
+                    shape,
+                    "loop w = %s for _turn < k & 3 do map2 (+) w (reverse w)",
+                    any(shape, fuel))
                 : map(shape, fuel),
         () ->
             row.isScalar()

@@ -1,9 +1,5 @@
 package dev.jera.lower.grid;
 
-import dev.jera.imp.Usage;
-import dev.jera.imp.Code;
-import static dev.jera.imp.Terms.min;
-import dev.jera.imp.Local;
 import static dev.jera.imp.Terms.FALSE;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.TRUE;
@@ -16,6 +12,7 @@ import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.lessOrEqual;
 import static dev.jera.imp.Terms.literal;
 import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.min;
 import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
 import static dev.jera.imp.Terms.remainder;
@@ -23,13 +20,15 @@ import static dev.jera.imp.Terms.select;
 
 import dev.jera.core.Level;
 import dev.jera.core.Sink;
+import dev.jera.imp.Code;
 import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
 import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
 import dev.jera.lower.BinWriter;
 import dev.jera.lower.Lowering;
 import dev.jera.lower.Points;
 import dev.jera.lower.View;
-import dev.jera.scalar.Constant;
 import dev.jera.util.Lists;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +74,10 @@ final class Maps {
             });
   }
 
-  /** Gives an array of rows the thread index innermost, so that writing the rows coalesces, unless they are short. */
+  /**
+   * Gives an array of rows the thread index innermost, so that writing the rows coalesces, unless
+   * they are short.
+   */
   private void layOut(Sink.Collect sink) {
     List<Term> row = lowering.terms(sink.row().shape());
     if (row.isEmpty() || Points.hasShortRows(row)) {
@@ -168,8 +170,8 @@ final class Maps {
   }
 
   /**
-   * Whether a light point's reads mostly lie side by side along the axis before the last, or a point
-   * loops for a time that is likely to be about the same as its neighbours' along both.
+   * Whether a light point's reads mostly lie side by side along the axis before the last, or a
+   * point loops for a time that is likely to be about the same as its neighbours' along both.
    */
   private static boolean suitsPatches(Point point) {
     List<Local> axes = point.indices.reversed();
@@ -178,7 +180,8 @@ final class Maps {
       return false;
     }
     return accesses.isLight()
-        ? accesses.loadsAlong(axes.get(1), axes.getFirst()) > accesses.loadsAlong(axes.getFirst(), axes.get(1))
+        ? accesses.loadsAlong(axes.get(1), axes.getFirst())
+            > accesses.loadsAlong(axes.getFirst(), axes.get(1))
         : Usage.contains(point.whole, Code.While.class::isInstance)
             && accesses.loadsAlong(axes.getFirst(), axes.getFirst()) == 0;
   }
@@ -199,7 +202,8 @@ final class Maps {
         index -> {
           List<Term> at = grid.position(index, patches);
           Term group = code.let("group", add(multiply(at.get(rank - 2), width), at.getLast()));
-          List<Term> position = Lists.concat(at.subList(0, rank - 2), List.of(at.get(rank - 1), group));
+          List<Term> position =
+              Lists.concat(at.subList(0, rank - 2), List.of(at.get(rank - 1), group));
           code.when(less(group, groups), () -> run(grid, point, neighbours, position));
         });
   }

@@ -132,7 +132,9 @@ public final class Merging {
     if (!first.axes().getFirst().size().equals(second.axes().getFirst().size())
         || (vertical && Collections.disjoint(later.uses(), earlier.statement().results()))
         || !first.origin().hints().equals(second.origin().hints())
-        || (second.scans() && !first.scans() && !Collections.disjoint(reduced, earlier.statement().results()))
+        || (second.scans()
+            && !first.scans()
+            && !Collections.disjoint(reduced, earlier.statement().results()))
         || earlier.size() + later.size() > LARGEST) {
       return false;
     }

@@ -1,9 +1,9 @@
 package dev.jera.optimise.fuse;
 
-import dev.jera.core.Sink;
 import dev.jera.core.Expression.Parallel;
 import dev.jera.core.FreeVariables;
 import dev.jera.core.Level;
+import dev.jera.core.Sink;
 import dev.jera.core.Statement;
 import dev.jera.core.Variable;
 import dev.jera.optimise.analysis.Statements;

@@ -41,12 +41,14 @@ final class FloatBounds {
       List<Constant> ends = ends(operand);
       corners =
           Lists.flatMap(
-              corners, corner -> Lists.map(ends, (Constant end) -> Lists.concat(corner, List.of(end))));
+              corners,
+              corner -> Lists.map(ends, (Constant end) -> Lists.concat(corner, List.of(end))));
     }
     DoubleSummaryStatistics values =
         corners.stream()
             .mapToDouble(
-                corner -> Arithmetic.apply(operation.operator(), operation.type(), corner).asDouble())
+                corner ->
+                    Arithmetic.apply(operation.operator(), operation.type(), corner).asDouble())
             .summaryStatistics();
     if (Double.isFinite(values.getMin()) && Double.isFinite(values.getMax())) {
       double low = operation.operator() == Operator.ABS ? 0 : values.getMin();

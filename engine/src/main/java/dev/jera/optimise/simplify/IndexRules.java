@@ -1,6 +1,5 @@
 package dev.jera.optimise.simplify;
 
-import java.util.function.Supplier;
 import static dev.jera.scalar.Operator.ADD;
 import static dev.jera.scalar.Operator.MULTIPLY;
 
@@ -39,6 +38,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -98,7 +98,8 @@ final class IndexRules {
           scopes.definition(original) instanceof Transpose ? null : ifStable(original, indices);
       case Update update -> written(update, indices);
       case ArrayOf literal -> listed(literal.rows(), indices);
-      case Concatenate concatenate -> joined(concatenate.parts(), indices, !scopes.repeatsSince(array));
+      case Concatenate concatenate ->
+          joined(concatenate.parts(), indices, !scopes.repeatsSince(array));
       case Parallel parallel -> computed(array, parallel, indices);
       default -> null;
     };
@@ -226,7 +227,8 @@ final class IndexRules {
             joined(
                 Lists.drop(parts, 1),
                 Lists.concat(
-                    List.of(scalars.apply(Operator.SUBTRACT, index, length)), Lists.drop(indices, 1)),
+                    List.of(scalars.apply(Operator.SUBTRACT, index, length)),
+                    Lists.drop(indices, 1)),
                 once);
     if (facts.proves(length, 0, index)) {
       return later.get();

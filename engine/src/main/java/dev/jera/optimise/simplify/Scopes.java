@@ -1,6 +1,5 @@
 package dev.jera.optimise.simplify;
 
-import dev.jera.util.Lists;
 import dev.jera.core.Atom;
 import dev.jera.core.Atom.Literal;
 import dev.jera.core.Builder;
@@ -14,6 +13,7 @@ import dev.jera.optimise.analysis.Effects;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -61,7 +61,8 @@ final class Scopes extends Builder {
 
   private void emit(Statement statement, int depth) {
     frames.get(depth).statements.add(statement);
-    frames.get(depth).guards |= statement.expression() instanceof Check check && Effects.guardsOnly(check);
+    frames.get(depth).guards |=
+        statement.expression() instanceof Check check && Effects.guardsOnly(check);
     for (Variable result : statement.results()) {
       places.put(result, new Place(depth, serial++, statement));
     }
@@ -129,8 +130,9 @@ final class Scopes extends Builder {
   }
 
   /**
-   * The same division outside the loops that it does not depend on, if there are any. It takes 1 for
-   * a divisor of 0, since the loops may not run. It passes no check, which would then seem unneeded.
+   * The same division outside the loops that it does not depend on, if there are any. It takes 1
+   * for a divisor of 0, since the loops may not run. It passes no check, which would then seem
+   * unneeded.
    */
   Atom divideEarly(Atom result) {
     if (!(statement(result) instanceof Statement statement
@@ -145,7 +147,8 @@ final class Scopes extends Builder {
     Atom isZero = outside(Operator.EQUAL, old.getLast(), Atom.of(type, 0));
     List<Atom> operands =
         List.of(old.getFirst(), outside(Operator.SELECT, isZero, Atom.of(type, 1), old.getLast()));
-    var early = new Statement(List.of(new Variable("t", type)), new Operation(operator, type, operands));
+    var early =
+        new Statement(List.of(new Variable("t", type)), new Operation(operator, type, operands));
     offer(early, true, operands);
     return early.result();
   }
@@ -153,7 +156,8 @@ final class Scopes extends Builder {
   /** An operation that must not be simplified by what holds inside the current scope. */
   private Atom outside(Operator operator, Atom... operands) {
     Primitive type = operator.resultType(operands[operator.typedOperand()].primitive());
-    return share("t", Type.of(type), new Operation(operator, type, List.of(operands)), List.of(operands));
+    return share(
+        "t", Type.of(type), new Operation(operator, type, List.of(operands)), List.of(operands));
   }
 
   /** Notes a variable as a parameter of the next scope. A statement may yet bind it. */

@@ -69,8 +69,8 @@ public final class Simplifier extends TrackingRewriter {
   /**
    * Simplifies a definition.
    *
-   * @param checksEarly whether checks and divisions leave the loops that they do not depend on. This is for the
-   *     last round, since no later one learns from them.
+   * @param checksEarly whether checks and divisions leave the loops that they do not depend on.
+   *     This is for the last round, since no later one learns from them.
    */
   public static Definition run(Definition old, Effects effects, boolean checksEarly) {
     var simplifier = new Simplifier(new Scopes(), new Overwrites(old), effects, checksEarly);
@@ -117,7 +117,8 @@ public final class Simplifier extends TrackingRewriter {
   public void statement(Statement old) {
     switch (old.expression()) {
       case Operation(Operator operator, Primitive type, List<Atom> operands) -> {
-        Atom value = scalars.apply(old.result().name(), new Operation(operator, type, atoms(operands)));
+        Atom value =
+            scalars.apply(old.result().name(), new Operation(operator, type, atoms(operands)));
         replace(old.result(), checksEarly ? scopes.divideEarly(value) : value);
       }
       case Check check -> check(check);

@@ -1,6 +1,5 @@
 package dev.jera.gpu.device;
 
-import java.util.Set;
 import dev.jera.gpu.kernel.Template;
 import dev.jera.imp.Code;
 import dev.jera.imp.Pointer;
@@ -10,6 +9,7 @@ import dev.jera.jit.execute.Strand;
 import dev.jera.runtime.Profiler;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;

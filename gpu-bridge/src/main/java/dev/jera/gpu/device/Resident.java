@@ -1,6 +1,5 @@
 package dev.jera.gpu.device;
 
-import java.util.Set;
 import dev.jera.gpu.kernel.DeviceKernel;
 import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
@@ -11,6 +10,7 @@ import dev.jera.runtime.Buffer;
 import dev.jera.runtime.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 
 /** One program on a device, as its host code sees it: memory, and kernels to launch. */
 final class Resident implements Device, Kernels {

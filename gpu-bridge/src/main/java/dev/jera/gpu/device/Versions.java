@@ -1,13 +1,13 @@
 package dev.jera.gpu.device;
 
-import java.util.Set;
-import dev.jera.imp.Slot;
-import dev.jera.util.Lists;
 import dev.jera.gpu.kernel.Range;
 import dev.jera.gpu.kernel.Template;
 import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,8 +16,8 @@ import org.jspecify.annotations.Nullable;
  * that has varied is assumed to stay about as small.
  *
  * <p>The special version is compiled for a large launch, or after many small ones. A launch that
- * breaks its assumptions widens them, and a kernel is compiled only a few times. In a loop, where more
- * is likely to follow, it widens them for all the sizes that the loop works out.
+ * breaks its assumptions widens them, and a kernel is compiled only a few times. In a loop, where
+ * more is likely to follow, it widens them for all the sizes that the loop works out.
  */
 final class Versions {
   private static final long LARGE_LAUNCH = 1 << 16;
@@ -96,7 +96,10 @@ final class Versions {
     Range before = seen.get(position);
     seen.set(
         position,
-        choices.stream().filter(range -> range.contains(value) && before.within(range)).findFirst().orElseThrow());
+        choices.stream()
+            .filter(range -> range.contains(value) && before.within(range))
+            .findFirst()
+            .orElseThrow());
   }
 
   private boolean isHot(long blocks) {

@@ -1,6 +1,7 @@
 package dev.jera.gpu.kernel;
 
 import static dev.jera.gpu.kernel.Step.BARRIER;
+
 import dev.jera.gpu.kernel.Step.Address;
 import dev.jera.imp.Pointer;
 import java.util.ArrayList;

@@ -10,8 +10,8 @@ import java.util.List;
  * Ends each region or side of a branch that holds a barrier with one.
  *
  * <p>PoCL runs a block's threads as a loop. Between the last barrier of such a stretch and the
- * place where paths meet, it sends all threads the way that one has taken, even at a branch on which
- * they differ. Loops are left alone: PoCL 5 crashes on more barriers there.
+ * place where paths meet, it sends all threads the way that one has taken, even at a branch on
+ * which they differ.
  */
 final class ClosingBarriers {
   private ClosingBarriers() {}

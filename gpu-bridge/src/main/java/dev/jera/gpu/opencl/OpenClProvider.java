@@ -1,7 +1,5 @@
 package dev.jera.gpu.opencl;
 
-import java.lang.foreign.Arena;
-import dev.jera.gpu.device.NativeLibrary;
 import dev.jera.core.Target;
 import dev.jera.gpu.device.Candidate;
 import dev.jera.gpu.device.GridProvider;
@@ -9,8 +7,9 @@ import dev.jera.gpu.kernel.DeviceKernel;
 import dev.jera.runtime.Failure;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
-/** Finds the devices of every OpenCL platform that have 64-bit atomics. */
+/** Finds the devices of every OpenCL platform that can run Jera's kernels. */
 public final class OpenClProvider extends GridProvider {
   private static final long DEVICE_TYPE_ALL = 0xFFFFFFFFL;
   private static final long DEVICE_TYPE_GPU = 1 << 2;
@@ -64,19 +63,21 @@ public final class OpenClProvider extends GridProvider {
         () -> {
           for (long platform : api.list("clGetPlatformIDs")) {
             for (long device : api.list("clGetDeviceIDs", platform, DEVICE_TYPE_ALL)) {
-              if (api.text(device, DEVICE_EXTENSIONS).contains("cl_khr_int64_extended_atomics")) {
-                candidates.add(describe(api, device));
-              } else {
-                unfit.add(api.text(device, DEVICE_NAME));
-              }
+              defect(
+                      api.text(device, DEVICE_EXTENSIONS),
+                      api.text(device, DEVICE_VERSION),
+                      api.text(device, DRIVER_VERSION))
+                  .ifPresentOrElse(
+                      defect -> unfit.add(api.text(device, DEVICE_NAME) + " " + defect),
+                      () -> candidates.add(describe(api, device)));
             }
           }
           return candidates;
         });
     if (candidates.isEmpty() && !unfit.isEmpty()) {
       throw new Failure.Unavailable(
-          "the opencl back end needs 64-bit atomics, which %s cannot do: use the multicore back end"
-              .formatted(String.join(" and ", unfit)));
+          "the opencl back end has no device to use, since %s: use the multicore back end"
+              .formatted(String.join(", and ", unfit)));
     }
     if (candidates.isEmpty()) {
       throw new Failure.Unavailable(
@@ -84,6 +85,16 @@ public final class OpenClProvider extends GridProvider {
               + " it, or use the multicore back end");
     }
     return candidates;
+  }
+
+  /** What keeps a device from being used, given what it says about itself. */
+  static Optional<String> defect(String extensions, String deviceVersion, String driverVersion) {
+    if (!extensions.contains("cl_khr_int64_extended_atomics")) {
+      return Optional.of("lacks 64-bit atomics");
+    }
+    return deviceVersion.contains("PoCL") && driverVersion.matches("[56]\\..*")
+        ? Optional.of("is driven by PoCL 5 or 6, which crash on valid kernels (3.1 and 7.1 do not)")
+        : Optional.empty();
   }
 
   private static Candidate describe(OpenCl api, long device) {
@@ -114,20 +125,6 @@ public final class OpenClProvider extends GridProvider {
         extensions.contains("cl_khr_fp64"),
         api.number(device, DEVICE_GLOBAL_MEM_SIZE),
         target,
-        () -> {
-          avoidCrashingCompiler(api, device);
-          return Signals.preserving(() -> new OpenClDriver(api, device, target, options));
-        });
-  }
-
-  /** PoCL 5's usual way to run a block as a loop aborts the process on some valid kernels. */
-  private static void avoidCrashingCompiler(OpenCl api, long device) {
-    if (api.text(device, DEVICE_VERSION).contains("PoCL")
-        && api.text(device, DRIVER_VERSION).startsWith("5.")) {
-      try (Arena arena = Arena.ofConfined()) {
-        long name = arena.allocateFrom("POCL_WORK_GROUP_METHOD").address();
-        NativeLibrary.standard().call("setenv", name, arena.allocateFrom("cbs").address(), 0);
-      }
-    }
+        () -> Signals.preserving(() -> new OpenClDriver(api, device, target, options)));
   }
 }

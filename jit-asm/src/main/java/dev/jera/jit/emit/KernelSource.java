@@ -1,12 +1,12 @@
 package dev.jera.jit.emit;
 
-import dev.jera.loops.Nests;
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
 import dev.jera.imp.Slot;
 import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.execute.BoxCode;
 import dev.jera.loops.Loops;
+import dev.jera.loops.Nests;
 import dev.jera.util.Lists;
 import java.util.List;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.jera.jit.emit;
 
-import dev.jera.loops.Nests;
 import dev.jera.imp.Code;
 import dev.jera.imp.Procedure;
 import dev.jera.imp.Usage;
@@ -10,6 +9,7 @@ import dev.jera.jit.bytecode.Variable;
 import dev.jera.jit.execute.DeepStack;
 import dev.jera.jit.execute.Routine;
 import dev.jera.loops.Loops;
+import dev.jera.loops.Nests;
 import java.util.List;
 import java.util.function.Supplier;
 
@@ -44,7 +44,12 @@ public final class ProcedureEmitter {
   private static MethodBuilder<Routine> build(
       Linkage linkage, Procedure procedure, Supplier<MethodBuilder<Routine>> methods) {
     return Split.emit(
-        linkage, Foreign.NONE, procedure.name(), Nests.longLoops(procedure.body()), methods, emitter -> emit(emitter, procedure));
+        linkage,
+        Foreign.NONE,
+        procedure.name(),
+        Nests.longLoops(procedure.body()),
+        methods,
+        emitter -> emit(emitter, procedure));
   }
 
   private static void emit(ScalarEmitter emitter, Procedure procedure) {

@@ -238,7 +238,9 @@ public final class ScalarEmitter {
     }
   }
 
-  /** Loops run in strips on an {@code int} counter, which HotSpot compiles best, and poll between. */
+  /**
+   * Loops run in strips on an {@code int} counter, which HotSpot compiles best, and poll between.
+   */
   private void repeat(Code.While loop) {
     int length = stripLength(loop.body());
     method.when(
@@ -272,7 +274,9 @@ public final class ScalarEmitter {
           // The number of turns that are left is unsigned.
           List<Expression> limits = List.of(end.minus(next), Expression.of((long) length));
           Variable turns =
-              method.let(Operations.apply(Operator.MIN, Primitive.U64, Primitive.U64, limits).cast(int.class));
+              method.let(
+                  Operations.apply(Operator.MIN, Primitive.U64, Primitive.U64, limits)
+                      .cast(int.class));
           strip(loop, next, turns);
           method.set(next, next.plus(turns.cast(long.class)));
           method.when(Expression.of(length / SHARE_WORTH_A_POLL).lessThan(turns), this::poll);

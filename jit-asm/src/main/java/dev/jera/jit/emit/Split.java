@@ -1,6 +1,5 @@
 package dev.jera.jit.emit;
 
-import dev.jera.loops.Nests;
 import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
 import dev.jera.jit.bytecode.Expression;
@@ -8,6 +7,7 @@ import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.bytecode.Variable;
 import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.execute.Routine;
+import dev.jera.loops.Nests;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -49,7 +49,13 @@ final class Split {
   private boolean nestsApart;
   private boolean fits = true;
 
-  private Split(Linkage linkage, Foreign foreign, String name, Weights weights, long budget, boolean nestsApart) {
+  private Split(
+      Linkage linkage,
+      Foreign foreign,
+      String name,
+      Weights weights,
+      long budget,
+      boolean nestsApart) {
     this.linkage = linkage;
     this.foreign = foreign;
     this.name = name;

@@ -1,11 +1,11 @@
 package dev.jera.jit.host;
 
-import java.util.Set;
 import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.Routine;
 import java.util.List;
+import java.util.Set;
 
 /**
  * How a back end launches kernels. It is asked once for each, when the procedure around the kernel

@@ -1,7 +1,5 @@
 package dev.jera.jit.host;
 
-import dev.jera.loops.Nests;
-import java.util.Set;
 import dev.jera.imp.Code;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.imp.Procedure;
@@ -15,6 +13,7 @@ import dev.jera.jit.emit.ProcedureEmitter;
 import dev.jera.jit.execute.DeepStack;
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Routine;
+import dev.jera.loops.Nests;
 import dev.jera.runtime.Buffer;
 import dev.jera.scalar.Constant;
 import dev.jera.util.Lists;
@@ -27,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 
 /** Joins a program's procedures, kernels, tables and globals, making each when it is asked for. */
@@ -132,7 +132,8 @@ final class Linker implements Linkage {
     List<Slot> ends = Lists.flatMap(launch.ranges(), range -> List.of(range.start(), range.end()));
     List<Slot> parameters =
         Lists.filter(Usage.of(launch.body()).free(), slot -> !ends.contains(slot));
-    return new Launcher(parameters, kernels.launcher(new KernelSource(this, launch, parameters), changing(launch)));
+    return new Launcher(
+        parameters, kernels.launcher(new KernelSource(this, launch, parameters), changing(launch)));
   }
 
   private Set<Slot> changing(Code launch) {

@@ -1,6 +1,5 @@
 package dev.jera.jit.multicore;
 
-import java.util.concurrent.atomic.AtomicLongArray;
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Memory;
 import dev.jera.runtime.Buffer;
@@ -9,6 +8,7 @@ import dev.jera.runtime.HostBuffer;
 import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicLongArray;
 
 /**
  * One program's share of the pool, held within a limit. A few small blocks are parked rather than
@@ -27,7 +27,8 @@ public class HostMemory implements Device {
   private volatile long peak;
 
   /** Blocks, or 0. They count as used. */
-  private final AtomicLongArray parked = new AtomicLongArray(PLACES_PER_CLASS * (Pool.sizeClass(LARGEST_PARKED) + 1));
+  private final AtomicLongArray parked =
+      new AtomicLongArray(PLACES_PER_CLASS * (Pool.sizeClass(LARGEST_PARKED) + 1));
 
   private volatile boolean isClosed;
 
@@ -81,7 +82,9 @@ public class HostMemory implements Device {
       return takeFromPool(bytes);
     }
     int sizeClass = Pool.sizeClass(bytes);
-    for (int place = sizeClass * PLACES_PER_CLASS; place < (sizeClass + 1) * PLACES_PER_CLASS; place++) {
+    for (int place = sizeClass * PLACES_PER_CLASS;
+        place < (sizeClass + 1) * PLACES_PER_CLASS;
+        place++) {
       long block = parked.get(place);
       if (block != 0 && parked.compareAndSet(place, block, 0)) {
         return block;
@@ -96,7 +99,9 @@ public class HostMemory implements Device {
       return;
     }
     int sizeClass = Pool.sizeClass(bytes);
-    for (int place = sizeClass * PLACES_PER_CLASS; place < (sizeClass + 1) * PLACES_PER_CLASS; place++) {
+    for (int place = sizeClass * PLACES_PER_CLASS;
+        place < (sizeClass + 1) * PLACES_PER_CLASS;
+        place++) {
       if (parked.get(place) == 0 && parked.compareAndSet(place, 0, block)) {
         if (isClosed) {
           unpark();

@@ -1,8 +1,7 @@
 package dev.jera.jit.multicore;
 
-import java.util.Set;
-import dev.jera.imp.Slot;
 import dev.jera.imp.Code;
+import dev.jera.imp.Slot;
 import dev.jera.imp.Usage;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.Blocks;
@@ -14,6 +13,7 @@ import dev.jera.loops.Nests;
 import dev.jera.runtime.Settings;
 import java.util.Arrays;
 import java.util.OptionalDouble;
+import java.util.Set;
 
 /**
  * Launches one kernel: on the caller if it is small, and otherwise in boxes on all threads. The

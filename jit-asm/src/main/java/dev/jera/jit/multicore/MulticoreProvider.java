@@ -1,6 +1,5 @@
 package dev.jera.jit.multicore;
 
-import java.util.Set;
 import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.jera.core.Target;
 import dev.jera.imp.Code;
@@ -21,6 +20,7 @@ import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** The back end that needs only a JDK. */

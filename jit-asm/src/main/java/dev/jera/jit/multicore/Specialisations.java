@@ -1,8 +1,7 @@
 package dev.jera.jit.multicore;
 
-import java.util.Set;
-import dev.jera.imp.Slot;
 import dev.jera.imp.Code;
+import dev.jera.imp.Slot;
 import dev.jera.imp.Usage;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.BoxCode;
@@ -12,6 +11,7 @@ import dev.jera.runtime.Settings;
 import dev.jera.util.Lists;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Compiles a kernel when it is first launched, for the small sizes and divisors of that launch. If

@@ -1,6 +1,5 @@
 package dev.jera.jit.vector;
 
-import dev.jera.imp.Usage;
 import dev.jera.jit.emit.KernelSource;
 import java.util.List;
 import java.util.Optional;

@@ -174,9 +174,7 @@ final class Plan {
       int vectorBytes,
       Function<LaneCode, List<Code>> widen,
       BiFunction<List<Code>, List<Local>, Code> outline) {
-    return rewrite(
-        (loop, mirror) ->
-            strips(loop, vectorBytes).driver(widen, outline, mirror));
+    return rewrite((loop, mirror) -> strips(loop, vectorBytes).driver(widen, outline, mirror));
   }
 
   /** A line for each loop that could have gone in lanes and is not inside one that does. */

@@ -4,8 +4,8 @@ import java.util.Optional;
 
 /**
  * A race between the two versions of a kernel, on alternate boxes of real work. It compares
- * geometric means, which a thread that was put to sleep does not upset. Where boxes differ
- * much, the scalar version has the benefit of the doubt. Thread-safe.
+ * geometric means, which a thread that was put to sleep does not upset. Where boxes differ much,
+ * the scalar version has the benefit of the doubt. Thread-safe.
  */
 final class Trial {
   /** A trial may end after these many boxes each, if the winner is clear. */

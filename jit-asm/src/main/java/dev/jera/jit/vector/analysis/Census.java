@@ -89,7 +89,8 @@ public final class Census {
    */
   public Primitive element() {
     double total = work.values().stream().mapToDouble(Double::doubleValue).sum();
-    int narrowest = size.values().stream().mapToInt(Integer::intValue).sum() > SMALL ? Integer.BYTES : 1;
+    int narrowest =
+        size.values().stream().mapToInt(Integer::intValue).sum() > SMALL ? Integer.BYTES : 1;
     for (int bytes = narrowest; bytes <= Long.BYTES; bytes *= 2) {
       int width = bytes;
       var types =

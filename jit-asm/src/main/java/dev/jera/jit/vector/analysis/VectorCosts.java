@@ -59,7 +59,9 @@ public final class VectorCosts {
           when variation.of(index).isUniform() && variation.of(value).isUniform() ->
           1;
       case Code.Store store ->
-          term(store.value()) + access(store.index(), store.value().type()) + (masked ? SOME * lanes : 0);
+          term(store.value())
+              + access(store.index(), store.value().type())
+              + (masked ? SOME * lanes : 0);
       case Code.If branch -> {
         boolean diverges = !variation.of(branch.condition()).isUniform();
         double then = side(branch.then(), masked || diverges);

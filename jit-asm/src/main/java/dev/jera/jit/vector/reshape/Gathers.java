@@ -1,18 +1,18 @@
 package dev.jera.jit.vector.reshape;
 
-import java.util.Objects;
-import dev.jera.loops.Parts;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.Local;
 import dev.jera.imp.Term;
 import dev.jera.jit.vector.analysis.Spread;
 import dev.jera.jit.vector.analysis.Variation;
+import dev.jera.loops.Parts;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /**
  * Puts neighbouring gathers or scatters into one stretch that runs lane by lane, along with the
@@ -78,7 +78,8 @@ final class Gathers extends CodeRewriter {
     int start = first;
     for (; start > limit; start--) {
       Code code = block.get(start - 1);
-      if (!isShared(code) && !(isAddressing(code) && staysWithin(code, block.subList(start - 1, end)))) {
+      if (!isShared(code)
+          && !(isAddressing(code) && staysWithin(code, block.subList(start - 1, end)))) {
         break;
       }
     }
