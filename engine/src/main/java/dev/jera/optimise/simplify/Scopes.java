@@ -135,13 +135,17 @@ final class Scopes extends Builder {
    * unneeded.
    */
   Atom divideEarly(Atom result) {
-    if (!(statement(result) instanceof Statement statement
-        && statement.expression() instanceof Operation(Operator operator, Primitive type, var old)
-        && operator != Operator.POWER
-        && !Effects.isTotal(statement.expression())
-        && outsideLoops(statement, old) < depth(result)
-        && Lists.drop(frames, outsideLoops(statement, old) + 1).stream()
-            .noneMatch(frame -> frame.guards))) {
+    Statement statement = statement(result);
+    if (statement == null
+        || !(statement.expression()
+            instanceof Operation(Operator operator, Primitive type, var old))
+        || operator == Operator.POWER
+        || Effects.isTotal(statement.expression())) {
+      return result;
+    }
+    int depth = outsideLoops(statement, old);
+    if (depth >= depth(result)
+        || Lists.drop(frames, depth + 1).stream().anyMatch(frame -> frame.guards)) {
       return result;
     }
     Atom isZero = outside(Operator.EQUAL, old.getLast(), Atom.of(type, 0));
