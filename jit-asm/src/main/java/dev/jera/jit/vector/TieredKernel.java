@@ -26,7 +26,7 @@ final class TieredKernel implements BoxCode {
   /** Boxes quicker than this are timed only now and then. */
   private static final long SHORT_NANOS = 5_000;
 
-  /** A version that has gained this much does not race again. */
+  /** A version that has gained this much twice in a row does not race again. */
   private static final double PROOF = 2;
 
   private static final int UNTIMED_BOXES = 31;
@@ -44,7 +44,7 @@ final class TieredKernel implements BoxCode {
   private long nextTrial = FIRST_TRIAL_NANOS;
   private long interval = FIRST_TRIAL_NANOS;
   private int untimed;
-  private volatile boolean isProven;
+  private volatile int clearWins;
 
   TieredKernel(String name, BoxCode scalar, Candidates candidates) {
     this.name = name;
@@ -95,16 +95,17 @@ final class TieredKernel implements BoxCode {
     VectorKernel last = vector;
     if (last != null && !last.isCompiled()) {
       current = scalar;
-      isProven = false;
+      clearWins = 0;
     }
     VectorKernel built = candidates.suiting(requireNonNull(sighting), heat).orElse(null);
     if (built == null) {
       rest(BACKOFF);
-    } else if (built.equals(last) && isProven && built.isCompiled()) {
+    } else if (built.equals(last) && clearWins >= 2 && built.isCompiled()) {
       rest(BACKOFF);
     } else if (built.isCompiled() || Warmer.compile(built.methods())) {
       log("is compiled after " + (System.nanoTime() - start) / 1_000_000 + " ms");
       practice = built.equals(last) ? practice : 0;
+      clearWins = built.equals(last) ? clearWins : 0;
       vector = built;
       trial = new Trial();
     }
@@ -127,7 +128,7 @@ final class TieredKernel implements BoxCode {
             gain -> {
               log("gains " + Math.round(100 * gain) / 100.0);
               boolean wins = Trial.favoursVector(gain);
-              isProven = gain >= PROOF;
+              clearWins = gain >= PROOF ? clearWins + 1 : 0;
               current = wins ? rival : scalar;
               if (!wins && practice < PRACTICE_NANOS) {
                 trial = new Trial();
