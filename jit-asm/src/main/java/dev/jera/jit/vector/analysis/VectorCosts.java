@@ -87,7 +87,9 @@ public final class VectorCosts {
                     usage.free(),
                     slot -> slot instanceof Local local && !variation.of(local).isLinear())
                 .size();
-        yield laneByLane(new ScalarCosts(trips).block(serial.body()) + passed) * (masked ? 0.5 : 1);
+        // A scatter's mask is mostly its range test, which few lanes fail.
+        boolean scatters = serial.body().stream().anyMatch(Code.Store.class::isInstance);
+        yield laneByLane(new ScalarCosts(trips).block(serial.body()) + passed) * (!masked ? 1 : scatters ? 1.5 : 0.5);
       }
       case Code.Call _ -> CALL;
       default -> 0;
