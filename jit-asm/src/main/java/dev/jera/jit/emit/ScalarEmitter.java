@@ -258,6 +258,9 @@ public final class ScalarEmitter {
                       turn.lessThan(Expression.of(length)));
                   poll();
                 }));
+    if (length == OUTER_STRIP) {
+      poll();
+    }
   }
 
   private void count(Code.For loop) {

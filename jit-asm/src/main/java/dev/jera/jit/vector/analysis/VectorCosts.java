@@ -89,7 +89,8 @@ public final class VectorCosts {
                 .size();
         // A scatter's mask is mostly its range test, which few lanes fail.
         boolean scatters = serial.body().stream().anyMatch(Code.Store.class::isInstance);
-        yield laneByLane(new ScalarCosts(trips).block(serial.body()) + passed) * (!masked ? 1 : scatters ? 1.5 : 0.5);
+        yield laneByLane(new ScalarCosts(trips).block(serial.body()) + passed)
+            * (!masked ? 1 : scatters ? 1.5 : 0.5);
       }
       case Code.Call _ -> CALL;
       default -> 0;
