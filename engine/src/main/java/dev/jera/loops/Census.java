@@ -9,11 +9,11 @@ import java.util.List;
 import java.util.Map;
 
 /** How often some code mentions each slot. */
-final class Census extends CodeWalker {
+public final class Census extends CodeWalker {
   private final Map<Slot, Integer> reads = new HashMap<>();
   private final Map<Slot, Integer> writes = new HashMap<>();
 
-  static Census of(List<Code> block) {
+  public static Census of(List<Code> block) {
     var census = new Census();
     census.block(block);
     return census;
@@ -27,7 +27,7 @@ final class Census extends CodeWalker {
     return census;
   }
 
-  int reads(Slot slot) {
+  public int reads(Slot slot) {
     return reads.getOrDefault(slot, 0);
   }
 

@@ -151,9 +151,10 @@ final class Maps {
 
   private void launch(Point point, int neighbours) {
     List<Term> shape = groups(point, neighbours);
+    var accesses = new Accesses(point);
     // Small blocks spread a few threads that each have much to do over the whole device.
     Term few =
-        neighbours == 1 && !new Accesses(point).isLight()
+        neighbours == 1 && !accesses.isLight()
             ? less(product(shape), literal(2 * grid.target.saturation()))
             : FALSE;
     Term threads =
@@ -161,7 +162,7 @@ final class Maps {
             "threads",
             select(few, literal(Math.min(FEW_THREADS, grid.threads)), literal(grid.threads)));
     String kind = points.parallel().level() == Level.BOUNDED_THREADS ? "segmap_bounded" : "segmap";
-    if (suitsPatches(point)) {
+    if (suitsPatches(point, accesses)) {
       inPatches(kind, point, neighbours, shape, threads);
     } else {
       grid.forEach(
@@ -173,9 +174,8 @@ final class Maps {
    * Whether a light point's reads mostly lie side by side along the axis before the last, or a
    * point loops for a time that is likely to be about the same as its neighbours' along both.
    */
-  private static boolean suitsPatches(Point point) {
+  private static boolean suitsPatches(Point point, Accesses accesses) {
     List<Local> axes = point.indices.reversed();
-    var accesses = new Accesses(point);
     if (axes.size() < 2) {
       return false;
     }

@@ -32,7 +32,6 @@ final class Gpu {
 
   private int programs;
 
-  /** OpenCL also has devices that are the CPU. */
   Gpu(Candidate candidate) {
     name = candidate.name();
     driver = candidate.start().get();

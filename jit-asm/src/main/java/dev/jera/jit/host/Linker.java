@@ -60,7 +60,6 @@ final class Linker implements Linkage {
     program.globals().forEach(slot -> globalPositions.putIfAbsent(slot, globalPositions.size()));
     this.globals = new long[globalPositions.size()];
     program.procedures().forEach(procedure -> procedures.put(procedure.name(), procedure));
-    program.procedures().forEach(procedure -> changing.putAll(Nests.changing(procedure.body())));
   }
 
   Procedure source(String name) {
@@ -143,10 +142,12 @@ final class Linker implements Linkage {
   private synchronized Linked link(String name) {
     return linked.computeIfAbsent(
         name,
-        _ ->
-            new Linked(
-                ProcedureEmitter.declare(this, source(name)),
-                ProcedureEmitter.frameBytes(source(name))));
+        _ -> {
+          Procedure procedure = source(name);
+          changing.putAll(Nests.changing(procedure.body()));
+          return new Linked(
+              ProcedureEmitter.declare(this, procedure), ProcedureEmitter.frameBytes(procedure));
+        });
   }
 
   private long upload(Code.Table table) {

@@ -36,8 +36,9 @@ final class Candidates {
       Plan plan = Plan.informed(kernel.launch().body(), launch.survey(kernel), pins, eager);
       List<Integer> lanes = plan.lanes(VectorKernel.vectorBytes());
       boolean isNew = !plan.isEmpty() && !lanes.equals(choice);
-      due = isNew && heat < worth(plan) ? worth(plan) : Long.MAX_VALUE;
-      if (isNew && due == Long.MAX_VALUE) {
+      due = isNew ? worth(plan) : Long.MAX_VALUE;
+      if (isNew && heat >= due) {
+        due = Long.MAX_VALUE;
         choice = lanes;
         latest = Optional.of(VectorKernel.build(kernel, plan, fuses));
         built++;

@@ -98,9 +98,7 @@ final class TieredKernel implements BoxCode {
       clearWins = 0;
     }
     VectorKernel built = candidates.suiting(requireNonNull(sighting), heat).orElse(null);
-    if (built == null) {
-      rest(BACKOFF);
-    } else if (built.equals(last) && clearWins >= 2 && built.isCompiled()) {
+    if (built == null || (built.equals(last) && clearWins >= 2 && built.isCompiled())) {
       rest(BACKOFF);
     } else if (built.isCompiled() || Warmer.compile(built.methods())) {
       log("is compiled after " + (System.nanoTime() - start) / 1_000_000 + " ms");

@@ -6,13 +6,11 @@ import dev.jera.imp.Local;
 import dev.jera.imp.Term;
 import dev.jera.jit.vector.analysis.Spread;
 import dev.jera.jit.vector.analysis.Variation;
+import dev.jera.loops.Census;
 import dev.jera.loops.Parts;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 
 /**
  * Puts neighbouring gathers or scatters into one stretch that runs lane by lane, along with the
@@ -21,11 +19,11 @@ import java.util.Objects;
  */
 final class Gathers extends CodeRewriter {
   private final Variation variation;
-  private final Map<Local, Integer> mentions;
+  private final Census census;
 
   private Gathers(List<Code> body, Local lane) {
     this.variation = new Variation(body, lane);
-    this.mentions = mentions(body);
+    this.census = Census.of(body);
   }
 
   /** The start gives the loop's index its value in each lane. */
@@ -102,7 +100,7 @@ final class Gathers extends CodeRewriter {
 
   private boolean staysWithin(Code code, List<Code> stretch) {
     return !(code instanceof Code.Assign(Local target, _))
-        || Objects.equals(mentions.get(target), mentions(stretch).get(target));
+        || census.reads(target) == Census.of(stretch).reads(target);
   }
 
   /** Whether the statement is scalar arithmetic, which may as well come before the stretch. */
@@ -111,18 +109,6 @@ final class Gathers extends CodeRewriter {
         && variation.of(target).isLinear()
         && !variation.extents().isMutable(target)
         && Parts.everywhere(value, Parts::isTotal);
-  }
-
-  private static Map<Local, Integer> mentions(List<Code> block) {
-    var counts = new HashMap<Local, Integer>();
-    new CodeRewriter() {
-      @Override
-      public Local local(Local local) {
-        counts.merge(local, 1, Integer::sum);
-        return local;
-      }
-    }.block(block);
-    return counts;
   }
 
   private boolean isAddressing(Code code) {
