@@ -8,6 +8,7 @@ package dev.jera.core;
  * @param blockThreads the most threads in a thread block, or 0 where there are no blocks
  * @param sharedBytes the shared memory that one block may use
  * @param warpThreads how many threads can exchange values by shuffles, or 1
+ * @param swapBytes the most that one compare-and-swap takes
  * @param forwardProgress whether a running thread may wait for one that started before it
  */
 public record Target(
@@ -15,10 +16,11 @@ public record Target(
     int blockThreads,
     int sharedBytes,
     int warpThreads,
+    int swapBytes,
     boolean forwardProgress,
     boolean fusedMultiplyAdd) {
   public static Target cpu(boolean fusedMultiplyAdd) {
-    return new Target(32, 0, 0, 1, true, fusedMultiplyAdd);
+    return new Target(32, 0, 0, 1, Long.BYTES, true, fusedMultiplyAdd);
   }
 
   /** Whether kernels run on a grid of blocks, where a thread can neither allocate nor recurse. */

@@ -132,7 +132,9 @@ record Typing(Stage stage, Map<String, Definition> definitions, Map<Variable, Bi
     match("the operands", Lists.map(expected, Type::of), types(operands));
     Violation.unless(operator.accepts(type), "the operator is not defined on this type");
     Violation.unless(
-        !stage.reached(Stage.EXPANDED) || operator.isBasic(type, operation.type()),
+        !stage.reached(Stage.EXPANDED)
+            || operator.isBasic(type, operation.type())
+            || operator.isNativeOnGrid(type),
         "back ends lack this operation");
     if (operator == Operator.REINTERPRET) {
       Violation.unless(type.bytes() == operation.type().bytes(), "the widths differ");

@@ -145,7 +145,8 @@ public final class Expansion extends Rewriter {
     if (operator == NEXT_AFTER) {
       return recipes.nextAfter(first, operands.getLast());
     }
-    if (operator.isBasic(first.primitive(), type)) {
+    if (operator.isBasic(first.primitive(), type)
+        || (target.isGrid() && operator.isNativeOnGrid(type))) {
       return out.let("t", Type.of(type), new Operation(operator, type, operands));
     }
     if (first.primitive() == Primitive.F16 || type == Primitive.F16) {

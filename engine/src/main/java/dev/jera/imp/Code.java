@@ -84,11 +84,13 @@ public sealed interface Code {
   record Kernel(String name, Span span) {}
 
   /**
-   * An indivisible access to a 32-bit or 64-bit element, which gives the old value.
+   * An indivisible access to a 32-bit or 64-bit element, which gives the old value. Where the
+   * target allows, a swap or an {@code OR} with zeros may take an aligned pair of 64-bit elements.
    *
-   * @param operands none for a load, the expected and the new value for a swap, otherwise one
+   * @param operands none for a load, the expected and the new value for a swap, otherwise one; each
+   *     for every element
    */
-  record Atomic(Access access, Local old, Pointer pointer, Term index, List<Term> operands)
+  record Atomic(Access access, List<Local> old, Pointer pointer, Term index, List<Term> operands)
       implements Code {}
 
   /** The first three acquire and release, and take integers. The others order nothing. */

@@ -78,7 +78,7 @@ public final class CodeBuilder {
 
   public Local atomic(Access access, Pointer pointer, Term index, Term... operands) {
     var old = new Local("old", pointer.element());
-    emit(new Atomic(access, old, pointer, index, List.of(operands)));
+    emit(new Atomic(access, List.of(old), pointer, index, List.of(operands)));
     return old;
   }
 

@@ -117,7 +117,7 @@ public final class CodePrinter {
           line(
               "%s = atomic %s %s %s"
                   .formatted(
-                      name(atomic.old()),
+                      terms(List.copyOf(atomic.old())),
                       word(atomic.access()),
                       place(atomic.pointer(), atomic.index()),
                       terms(atomic.operands())));

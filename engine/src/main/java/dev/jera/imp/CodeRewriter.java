@@ -93,7 +93,7 @@ public class CodeRewriter {
       case Atomic old ->
           new Atomic(
               old.access(),
-              local(old.old()),
+              Lists.map(old.old(), this::local),
               pointer(old.pointer()),
               term(old.index()),
               terms(old.operands()));

@@ -110,7 +110,7 @@ public abstract class CodeWalker {
         read(atomic.pointer());
         term(atomic.index());
         terms(atomic.operands());
-        write(atomic.old());
+        atomic.old().forEach(this::write);
       }
       case Shuffle shuffle -> {
         term(shuffle.value());

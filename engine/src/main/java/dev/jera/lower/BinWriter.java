@@ -1,17 +1,14 @@
 package dev.jera.lower;
 
-import static dev.jera.imp.Terms.FALSE;
 import static dev.jera.imp.Terms.TRUE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
 import static dev.jera.imp.Terms.and;
 import static dev.jera.imp.Terms.apply;
-import static dev.jera.imp.Terms.equal;
 import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.lessOrEqual;
 import static dev.jera.imp.Terms.literal;
 import static dev.jera.imp.Terms.multiply;
-import static dev.jera.imp.Terms.not;
 
 import dev.jera.core.Atom;
 import dev.jera.core.Bins;
@@ -20,7 +17,6 @@ import dev.jera.core.Elementwise;
 import dev.jera.imp.Code;
 import dev.jera.imp.Code.Access;
 import dev.jera.imp.CodeBuilder;
-import dev.jera.imp.Local;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.scalar.Operator;
@@ -29,7 +25,6 @@ import dev.jera.util.Lists;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
@@ -49,6 +44,7 @@ public final class BinWriter {
 
   private final Lowering lowering;
   private final CodeBuilder code;
+  private final Retries retries;
   private final Bins bins;
   private final List<View> arrays;
 
@@ -60,10 +56,19 @@ public final class BinWriter {
   /** What a place's first index must satisfy, besides being in range. */
   private final UnaryOperator<Term> admits;
 
+  private final @Nullable Packed packed;
+
+  /** Bins of scalars in a form that needs no locks. */
+  public interface Packed {
+    void update(List<Term> indices, UnaryOperator<List<Term>> change);
+  }
+
   private BinWriter(
       Lowering lowering, Bins bins, List<View> arrays, Predicate<Site> isAlone, boolean shared) {
     this.lowering = lowering;
     this.code = lowering.code();
+    this.retries = new Retries(code);
+    this.packed = null;
     this.bins = bins;
     this.arrays = arrays;
     this.isAlone = isAlone;
@@ -74,9 +79,11 @@ public final class BinWriter {
             : null;
   }
 
-  private BinWriter(BinWriter whole, UnaryOperator<Term> admits) {
+  private BinWriter(BinWriter whole, UnaryOperator<Term> admits, @Nullable Packed packed) {
     this.lowering = whole.lowering;
     this.code = whole.code;
+    this.retries = whole.retries;
+    this.packed = packed;
     this.bins = whole.bins;
     this.arrays = whole.arrays;
     this.isAlone = whole.isAlone;
@@ -86,7 +93,12 @@ public final class BinWriter {
 
   /** The writer that also ignores places outside some rows. */
   public BinWriter within(Term from, Term to) {
-    return new BinWriter(this, row -> and(lessOrEqual(from, row), less(row, to)));
+    return new BinWriter(this, row -> and(lessOrEqual(from, row), less(row, to)), packed);
+  }
+
+  /** The writer whose threads update a stand-in for the arrays. */
+  public BinWriter through(Packed standIn) {
+    return new BinWriter(this, admits, standIn);
   }
 
   /** For arrays that one thread writes. */
@@ -144,6 +156,13 @@ public final class BinWriter {
 
   private void combineAtomically(
       Combiner combiner, List<Term> indices, List<View> places, List<Value> values) {
+    UnaryOperator<List<Term>> change =
+        old ->
+            Value.terms(lowering.apply(combiner.operator(), Lists.concat(Value.of(old), values)));
+    if (packed != null) {
+      packed.update(indices, change);
+      return;
+    }
     if (locks != null) {
       Term stripe =
           indices.stream().reduce((a, b) -> add(multiply(a, literal(31)), b)).orElse(ZERO);
@@ -151,9 +170,9 @@ public final class BinWriter {
           locks.at(
               apply(Operator.AND, stripe, Terms.subtract(locks.shape().getFirst(), Terms.ONE)));
       if (lowering.target().isGrid() && places.stream().allMatch(BinWriter::isWord)) {
-        optimistically(lock, combiner, places, values);
+        retries.optimistically(lock, places, change);
       } else {
-        locked(lock, () -> combine(combiner, places, values));
+        retries.locked(lock, () -> combine(combiner, places, values));
       }
       return;
     }
@@ -163,13 +182,7 @@ public final class BinWriter {
         eachCell(
             places.get(i), values.get(i), (cell, value) -> atomically(access.get(), cell, value));
       } else {
-        swapIn(
-            places.get(i),
-            old ->
-                Value.terms(
-                        lowering.apply(
-                            combiner.operator(), Lists.concat(Value.of(List.of(old)), values)))
-                    .getFirst());
+        retries.swapIn(places.get(i), change);
       }
     }
   }
@@ -187,103 +200,14 @@ public final class BinWriter {
 
   private void atomically(Access access, View cell, Term value) {
     if (value.type().isFloat() && !lowering.target().isGrid()) {
-      swapIn(cell, old -> apply(Operator.ADD, old, value));
+      retries.swapIn(cell, old -> List.of(add(old.getFirst(), value)));
     } else {
       code.atomic(access, cell.pointer(), cell.offset(), value);
     }
   }
 
-  /** Retries until the cell has not changed between reading it and replacing it. */
-  private void swapIn(View cell, UnaryOperator<Term> change) {
-    Local seen = code.local("seen", cell.load());
-    Local pending = code.local("pending", TRUE);
-    code.repeatWhile(
-        pending,
-        () -> {
-          Term wanted = change.apply(seen);
-          Local found =
-              code.atomic(Access.COMPARE_AND_SWAP, cell.pointer(), cell.offset(), seen, wanted);
-          code.assign(pending, not(equal(bits(found), bits(seen))));
-          code.assign(seen, found);
-        });
-  }
-
-  private static Term bits(Term word) {
-    Primitive type = word.type().bytes() == Long.BYTES ? Primitive.I64 : Primitive.I32;
-    return word.type().isFloat() ? new Term.Apply(Operator.REINTERPRET, type, List.of(word)) : word;
-  }
-
-  /**
-   * The work stands inside the retry loop, so that a warp's winner does not wait for its losers.
-   */
-  private void locked(View lock, Runnable work) {
-    Term free = literal(Primitive.I32, 0);
-    Term taken = literal(Primitive.I32, 1);
-    Local pending = code.local("pending", TRUE);
-    code.repeatWhile(
-        pending,
-        () -> {
-          Local old =
-              code.atomic(Access.COMPARE_AND_SWAP, lock.pointer(), lock.offset(), free, taken);
-          code.branch(
-              equal(old, free),
-              () -> {
-                work.run();
-                code.atomic(Access.EXCHANGE, lock.pointer(), lock.offset(), free);
-                code.assign(pending, FALSE);
-              },
-              () -> code.emit(Code.Synchronise.PAUSE));
-        });
-  }
-
   private static boolean isWord(View place) {
     return place.rank() == 0 && place.pointer().element().bytes() >= Integer.BYTES;
-  }
-
-  /**
-   * Takes the lock only if the bin must change, which for a minimum or maximum is seldom. The lock
-   * counts changes and is odd during one, so a thread can tell that what it has read is whole.
-   */
-  private void optimistically(View lock, Combiner combiner, List<View> places, List<Value> values) {
-    Function<View, Local> read = cell -> code.atomic(Access.LOAD, cell.pointer(), cell.offset());
-    Term one = literal(Primitive.I32, 1);
-    Local pending = code.local("pending", TRUE);
-    code.repeatWhile(
-        pending,
-        () -> {
-          Local version = read.apply(lock);
-          List<Local> old = Lists.map(places, read);
-          Term busy = apply(Operator.OR, version, one);
-          code.when(
-              and(equal(read.apply(lock), version), not(equal(busy, version))),
-              () -> {
-                List<Value> wanted =
-                    lowering.apply(combiner.operator(), Lists.concat(Value.of(old), values));
-                List<Term> same =
-                    Lists.zip(
-                        old, Value.terms(wanted), (Term a, Term b) -> equal(bits(a), bits(b)));
-                code.assign(pending, not(same.stream().reduce(TRUE, Terms::and)));
-                code.when(
-                    pending,
-                    () ->
-                        code.when(
-                            equal(
-                                code.atomic(
-                                    Access.COMPARE_AND_SWAP,
-                                    lock.pointer(),
-                                    lock.offset(),
-                                    version,
-                                    busy),
-                                version),
-                            () -> {
-                              lowering.write(places, wanted);
-                              code.atomic(
-                                  Access.EXCHANGE, lock.pointer(), lock.offset(), add(busy, one));
-                              code.assign(pending, FALSE);
-                            }));
-              });
-          code.when(pending, () -> code.emit(Code.Synchronise.PAUSE));
-        });
   }
 
   private int lockCount() {
@@ -292,7 +216,7 @@ public final class BinWriter {
         : lowering.isInKernel() ? BLOCK_LOCKS : DEVICE_LOCKS;
   }
 
-  private boolean needsLocks() {
+  public boolean needsLocks() {
     if (bins.combiner().isEmpty()) {
       return false;
     }

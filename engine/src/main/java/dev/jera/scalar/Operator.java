@@ -161,6 +161,11 @@ public enum Operator {
     };
   }
 
+  /** Whether GPUs have hardware for the operation, though it is not basic. */
+  public boolean isNativeOnGrid(Primitive type) {
+    return this == EXP && type == Primitive.F32;
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

@@ -49,7 +49,10 @@ class KernelsTest {
               "normalised running binned rounds solved chosen swapped copied",
               List.of(List.of(5L, 300L))),
           new Case("blocks", "solved chosen copied", List.of(List.of(1100L, 70L))),
-          new Case("carries", "kept mixed narrow winners rows centred", List.of(List.of(20_004L))),
+          new Case(
+              "carries",
+              "kept mixed narrow winners spans triples tallies rows centred",
+              List.of(List.of(20_004L))),
           new Case("carries", "kept mixed", List.of(List.of(0L))),
           new Case(
               "products",
@@ -131,7 +134,7 @@ class KernelsTest {
     Process process =
         new ProcessBuilder(
                 assembler.orElseThrow().toString(),
-                "-arch=sm_75",
+                "-arch=sm_90",
                 "-O0",
                 module.toString(),
                 "-o",

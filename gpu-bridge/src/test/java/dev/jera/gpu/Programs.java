@@ -16,28 +16,28 @@ import java.util.List;
 import java.util.Optional;
 
 /** Compiles and calls programs for the tests, without the command line's help. */
-final class Programs {
+public final class Programs {
   private Programs() {}
 
-  static Compiled compile(Loader loader, String backend, Settings.Vectors specialise) {
+  public static Compiled compile(Loader loader, String backend, Settings.Vectors specialise) {
     var settings = new Settings(1, specialise, 1L << 30, "");
     return Pipeline.compile(loader, new Request(backend, settings, false, true));
   }
 
-  static Compiled compile(String source, String backend, Settings.Vectors specialise) {
+  public static Compiled compile(String source, String backend, Settings.Vectors specialise) {
     return compile(Loader.ofText(source, Optional.empty()), backend, specialise);
   }
 
-  static Value number(long value) {
+  public static Value number(long value) {
     return new Value.Scalar(new Constant(Primitive.I64, value));
   }
 
-  static List<Value> call(Compiled program, String entry, Value... arguments) {
+  public static List<Value> call(Compiled program, String entry, Value... arguments) {
     return program.executable().call(program.entryPoint(entry).orElseThrow(), List.of(arguments));
   }
 
   /** The results as text, with the arrays' bytes in hexadecimal. It closes them. */
-  static List<String> show(List<Value> results) {
+  public static List<String> show(List<Value> results) {
     return Lists.map(
         results,
         (Value result) ->

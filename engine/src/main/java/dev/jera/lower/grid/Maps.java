@@ -44,7 +44,7 @@ final class Maps {
   private static final long CACHE_BYTES_PER_THREAD = 384;
 
   private static final long MOST_PASSES = 6;
-  private static final int FEW_THREADS = 64;
+  private static final int FEW_THREADS = 32;
   private static final int PATCH_WIDTH = 8;
 
   private final Points points;
@@ -64,14 +64,13 @@ final class Maps {
     points.prepare();
     Map<Sink, BinWriter> writers = Point.sharedWriters(points);
     new SubHistograms(grid, points, writers)
-        .launchOr(
-            () -> {
-              var point = new Point(points, writers);
-              WalkedRows.launchOr(
-                  point,
-                  () -> launch(new Point(points, writers), 1),
-                  () -> inPasses(point, writers));
-            });
+        .launchOr(() -> PackedBins.launch(points, writers, this::launch));
+  }
+
+  private void launch(Map<Sink, BinWriter> writers) {
+    var point = new Point(points, writers);
+    WalkedRows.launchOr(
+        point, () -> launch(new Point(points, writers), 1), () -> inPasses(point, writers));
   }
 
   /**

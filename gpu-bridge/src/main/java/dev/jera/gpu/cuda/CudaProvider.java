@@ -14,13 +14,19 @@ public final class CudaProvider extends GridProvider {
   private static final int MULTIPROCESSOR_COUNT = 16;
   private static final int COMPUTE_CAPABILITY_MAJOR = 75;
   private static final int OLDEST_MAJOR = 7;
+
+  /** The first GPUs and driver that have 128-bit atomics. */
+  private static final int PAIRS_MAJOR = 9;
+
+  private static final int PAIRS_DRIVER = 12030;
+
   private static final int NAME_BYTES = 256;
 
   public CudaProvider() {}
 
-  /** What every such GPU offers. */
-  public static Target target(long multiprocessors) {
-    return new Target(multiprocessors * 512, 1024, 47 << 10, 32, true, true);
+  /** What such a GPU offers. */
+  public static Target target(long multiprocessors, boolean swapsPairs) {
+    return new Target(multiprocessors * 512, 1024, 47 << 10, 32, swapsPairs ? 16 : 8, true, true);
   }
 
   @Override
@@ -51,7 +57,8 @@ public final class CudaProvider extends GridProvider {
     long count = cuda.get("cuDeviceGetCount");
     for (int i = 0; i < count; i++) {
       long device = cuda.get("cuDeviceGet", i);
-      if (cuda.get("cuDeviceGetAttribute", COMPUTE_CAPABILITY_MAJOR, device) >= OLDEST_MAJOR) {
+      long major = cuda.get("cuDeviceGetAttribute", COMPUTE_CAPABILITY_MAJOR, device);
+      if (major >= OLDEST_MAJOR) {
         candidates.add(
             new Candidate(
                 NativeLibrary.text(
@@ -59,7 +66,9 @@ public final class CudaProvider extends GridProvider {
                 true,
                 true,
                 cuda.get("cuDeviceTotalMem_v2", device),
-                target(cuda.get("cuDeviceGetAttribute", MULTIPROCESSOR_COUNT, device)),
+                target(
+                    cuda.get("cuDeviceGetAttribute", MULTIPROCESSOR_COUNT, device),
+                    major >= PAIRS_MAJOR && cuda.get("cuDriverGetVersion") >= PAIRS_DRIVER),
                 () -> new CudaDriver(cuda, device)));
       }
     }

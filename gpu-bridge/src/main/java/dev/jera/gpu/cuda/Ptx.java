@@ -4,6 +4,7 @@ import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.EnumMap;
 import java.util.HexFormat;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -14,6 +15,7 @@ import java.util.Map;
 final class Ptx {
   private final StringBuilder text = new StringBuilder();
   private final Map<Bank, Integer> counts = new EnumMap<>(Bank.class);
+  private final Map<Long, Integer> pooled = new LinkedHashMap<>();
   private int labels;
 
   /**
@@ -25,6 +27,7 @@ final class Ptx {
     HALF_WORD("b16", "h"),
     WORD("b32", "r"),
     DOUBLE_WORD("b64", "l"),
+    QUAD_WORD("b128", "q"),
     SINGLE("f32", "f"),
     DOUBLE("f64", "d");
 
@@ -62,7 +65,7 @@ final class Ptx {
     public String toString() {
       return switch (bank) {
         case PREDICATE, HALF_WORD, WORD -> Integer.toString((int) bits);
-        case DOUBLE_WORD -> "0x" + Long.toHexString(bits);
+        case DOUBLE_WORD, QUAD_WORD -> "0x" + Long.toHexString(bits);
         case SINGLE -> "0f" + HexFormat.of().toHexDigits((int) bits);
         case DOUBLE -> "0d" + HexFormat.of().toHexDigits(bits);
       };
@@ -139,6 +142,19 @@ final class Ptx {
     return result;
   }
 
+  /**
+   * An instruction has room for half of an {@code f64}. One that needs more takes two instructions
+   * to build, and one to fetch from constant memory.
+   */
+  Operand operand(Immediate literal) {
+    if (literal.bank() != Bank.DOUBLE || (int) literal.bits() == 0) {
+      return literal;
+    }
+    long position = pooled.computeIfAbsent(literal.bits(), _ -> pooled.size());
+    return compute(
+        Bank.DOUBLE, "ld.const.f64", new Memory(new Symbol("literals"), position * Long.BYTES));
+  }
+
   void move(Register target, Operand source) {
     emit("mov." + target.bank().type, target, source);
   }
@@ -147,13 +163,25 @@ final class Ptx {
     emit((holds ? "@" : "@!") + predicate + " bra", label);
   }
 
-  /** The declarations of the registers, then the instructions. */
+  /** The oldest PTX and GPU that have all that has been written. */
+  String header() {
+    return counts.containsKey(Bank.QUAD_WORD)
+        ? ".version 8.3\n.target sm_90"
+        : ".version 7.0\n.target sm_70";
+  }
+
+  /** The declarations of the registers and literals, then the instructions. */
   String text() {
     var declarations = new StringBuilder();
     counts.forEach(
         (bank, count) ->
             declarations.append(
                 "  .reg ." + bank.type + " %" + bank.prefix + "<" + count + ">;\n"));
+    if (!pooled.isEmpty()) {
+      List<Operand> words =
+          Lists.map(pooled.keySet(), bits -> new Immediate(Bank.DOUBLE_WORD, bits));
+      declarations.append("  .const .align 16 .b64 literals[] = {" + join(words) + "};\n");
+    }
     return declarations.append(text).toString();
   }
 

@@ -54,6 +54,33 @@ final class PtxOperations {
         : out.compute(Bank.SINGLE, "rsqrt.approx.f32", radicand);
   }
 
+  /**
+   * {@code 2^n * 2^(x log2 e - n)}, for the nearest whole n whose power is a normal number. Beyond
+   * those, the second factor brings about the overflow or underflow.
+   */
+  private Operand exponential(Operand x) {
+    double log2e = 1 / Math.log(2);
+    float leading = (float) log2e;
+    // Adding this rounds to a whole number, and leaves a biased exponent in the lowest bits.
+    Operand shifter = single(0x1.8p23f + Float.MAX_EXPONENT);
+    Operand doublings = single("mul.rn", x, single(leading));
+    doublings = single("max", doublings, single(Float.MIN_EXPONENT));
+    doublings = single("min", doublings, single(Float.MAX_EXPONENT));
+    Operand shifted = single("add.rn", doublings, shifter);
+    Operand rest = single("fma.rn", x, single(leading), single("sub.rn", shifter, shifted));
+    rest = single("fma.rn", x, single((float) (log2e - leading)), rest);
+    Operand power = out.compute(Bank.SINGLE, "shl.b32", shifted, word(Float.PRECISION - 1));
+    return single("mul.rn", single("ex2.approx.ftz", rest), power);
+  }
+
+  private Operand single(String instruction, Operand... operands) {
+    return out.compute(Bank.SINGLE, instruction + ".f32", operands);
+  }
+
+  private static Operand single(float value) {
+    return new Immediate(Bank.SINGLE, Float.floatToRawIntBits(value));
+  }
+
   /** Writes an operation that works at one type and gives another. */
   Operand apply(Operator operator, Primitive type, Primitive result, Operand... operands) {
     Bank bank = Bank.of(result);
@@ -82,6 +109,7 @@ final class PtxOperations {
       case REMAINDER -> out.compute(bank, "rem" + suffix, a, b);
       case FMA -> out.compute(bank, "fma" + suffix, operands);
       case SQRT -> root(type, a);
+      case EXP -> exponential(a);
       case NEGATE -> wrap(type, out.compute(bank, "neg." + signed, a));
       case ABS -> type.isUnsigned() ? a : wrap(type, out.compute(bank, "abs." + signed, a));
       case MIN, MAX -> out.compute(bank, operator + "." + arithmetic(type), a, b);

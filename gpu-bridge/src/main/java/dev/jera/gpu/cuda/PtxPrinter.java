@@ -72,8 +72,7 @@ public final class PtxPrinter {
     }
     steps(kernel.body());
     return """
-    .version 7.0
-    .target sm_70
+    %s
     .address_size 64
     .extern .shared .align 16 .b8 shared_memory[];
     .visible .entry %s(%s)
@@ -83,6 +82,7 @@ public final class PtxPrinter {
     }
     """
         .formatted(
+            out.header(),
             kernel.name(),
             String.join(", ", Lists.tabulate(parameters.size(), i -> ".param .b64 argument" + i)),
             kernel.threads(),
@@ -121,15 +121,10 @@ public final class PtxPrinter {
         Operand start = out.compute(Bank.WORD, "mov.u32", new Symbol("shared_memory"));
         out.emit("add.s32", register(target), start, term(offset));
       }
-      case Reserve(Pointer target, long count) -> {
+      case Reserve reserve -> {
         String name = "private" + privateBlocks.size();
-        privateBlocks.add(
-            "  .local .align 8 .b8 "
-                + name
-                + "["
-                + Math.max(1, count) * target.element().bytes()
-                + "];\n");
-        out.emit("mov.u64", register(target), new Symbol(name));
+        privateBlocks.add("  .local .align 16 .b8 " + name + "[" + reserve.bytes() + "];\n");
+        out.emit("mov.u64", register(reserve.target()), new Symbol(name));
       }
       case Load load -> load(load);
       case Store store -> store(store);
@@ -262,30 +257,31 @@ public final class PtxPrinter {
     Pointer pointer = atomic.address().pointer();
     Primitive type = pointer.element();
     String where = (pointer.space() == Pointer.Space.SHARED ? ".cta" : ".gpu") + space(pointer);
+    int width = atomic.old().size();
+    Bank bank = width == 1 ? Bank.of(type) : Bank.QUAD_WORD;
+    String bits = width == 1 ? bits(type) : bank.type;
     String instruction =
         switch (atomic.access()) {
-          case LOAD -> "ld.acquire" + where + "." + bits(type);
-          case EXCHANGE -> "atom.acq_rel" + where + ".exch." + bits(type);
-
+          case LOAD -> "ld.acquire" + where + "." + bits;
+          case EXCHANGE -> "atom.acq_rel" + where + ".exch." + bits;
           case COMPARE_AND_SWAP ->
-              (atomic.ordered() ? "atom.acq_rel" : "atom.relaxed") + where + ".cas." + bits(type);
+              (atomic.ordered() ? "atom.acq_rel" : "atom.relaxed") + where + ".cas." + bits;
           case ADD -> "atom.relaxed" + where + ".add." + arithmetic(type).replace('s', 'u');
           case MIN, MAX -> "atom.relaxed" + where + "." + name(atomic) + "." + arithmetic(type);
-          case AND, OR, XOR -> "atom.relaxed" + where + "." + name(atomic) + "." + bits(type);
+          case AND, OR, XOR -> "atom.relaxed" + where + "." + name(atomic) + "." + bits;
         };
-    var operands =
-        new ArrayList<Operand>(List.of(register(atomic.old()), memory(atomic.address())));
+    Register old = out.register(bank);
+    var operands = new ArrayList<Operand>(List.of(old, memory(atomic.address())));
     if (atomic.peeks()) {
-      instruction = "ld.relaxed" + where + "." + bits(type);
+      instruction = "ld.relaxed" + where + "." + bits;
     } else {
-      atomic
-          .operands()
-          .forEach(
-              operand ->
-                  operands.add(
-                      out.compute(Bank.of(type), "mov." + Bank.of(type).type, term(operand))));
+      for (int i = 0; i < atomic.operands().size(); i += width) {
+        var parts = new Vector(Lists.map(atomic.operands().subList(i, i + width), this::term));
+        operands.add(out.compute(bank, "mov." + bank.type, parts));
+      }
     }
     out.emit(instruction, operands.toArray(Operand[]::new));
+    out.emit("mov." + bank.type, new Vector(Lists.map(atomic.old(), this::register)), old);
   }
 
   private static String name(Atomic atomic) {
@@ -325,7 +321,7 @@ public final class PtxPrinter {
         var literal = new Immediate(Bank.of(value.type()), value.bits());
         yield value.type() == Primitive.BOOL
             ? out.compute(Bank.PREDICATE, "mov.pred", literal)
-            : literal;
+            : out.operand(literal);
       }
       case Term.Query query -> new Symbol(query == Term.Query.THREAD ? "%tid.x" : "%ctaid.x");
       case Term.Apply(Operator operator, Primitive result, List<Term> operands) ->

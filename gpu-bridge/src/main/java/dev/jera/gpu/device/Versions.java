@@ -21,7 +21,12 @@ import org.jspecify.annotations.Nullable;
  */
 final class Versions {
   private static final long LARGE_LAUNCH = 1 << 16;
-  private static final int MANY_LAUNCHES = 200;
+
+  /**
+   * A small launch gains a microsecond or two, and the driver holds up all calls while it compiles.
+   */
+  private static final int MANY_LAUNCHES = 4000;
+
   private static final int MOST_SPECIALISATIONS = 6;
 
   private static final List<Range> WIDENINGS =

@@ -148,7 +148,7 @@ final class Evaluator {
       case Code.Check check -> check(check);
       case Code.Allocate allocate -> allocate(allocate);
       case Code.Atomic atomic -> {
-        var old = new Local("old", atomic.old().type());
+        List<Local> old = Lists.map(atomic.old(), word -> new Local("old", word.type()));
         Address address = address(atomic.pointer(), atomic.index());
         emit(
             new Step.Atomic(
@@ -157,7 +157,7 @@ final class Evaluator {
                 old,
                 address,
                 Lists.map(atomic.operands(), this::operand)));
-        values.put(atomic.old(), old);
+        Lists.<Local, Term>pairwise(atomic.old(), old, values::put);
       }
       case Code.Shuffle shuffle -> {
         var taken = new Local("taken", shuffle.target().type());

@@ -167,7 +167,8 @@ final class Failures {
     } else if (canFail) {
       var seen = new Local("seen", U64);
       Term zero = Terms.literal(U64, 0);
-      steps.add(new Atomic(Access.OR, false, seen, word(FailureRecord.STAMP), List.of(zero)));
+      steps.add(
+          new Atomic(Access.OR, false, List.of(seen), word(FailureRecord.STAMP), List.of(zero)));
       List<Step> abandon =
           List.of(new Assign(fault, Terms.literal(I32, ABANDONED)), new Leave(exit));
       steps.add(when(let(steps, Operator.NOT_EQUAL, seen, zero), abandon));
@@ -196,7 +197,8 @@ final class Failures {
   }
 
   private Step raise(int position, Term value) {
-    return new Atomic(Access.MAX, false, new Local("old", U64), word(position), List.of(value));
+    return new Atomic(
+        Access.MAX, false, List.of(new Local("old", U64)), word(position), List.of(value));
   }
 
   private Address word(int position) {

@@ -21,8 +21,8 @@ import java.util.Set;
  * once, so what comes before its first check is safe to do early.
  */
 final class Invariants {
-  /** Each takes a register for the whole loop. */
-  private static final int MOST_LOADS = 32;
+  /** Each value takes a register for the whole loop. */
+  private static final int MOST_LOADED = 32;
 
   private final Aliases aliases;
   private final Map<Term, Integer> assignments = new HashMap<>();
@@ -59,9 +59,9 @@ final class Invariants {
     var changing = new HashSet<Term>();
     Steps.walk(body, step -> changing.addAll(Steps.results(step)));
     var invariant = new ArrayList<Step>();
-    int loads = 0;
+    int loaded = 0;
     for (Step step : body) {
-      if (Steps.contains(step, Fail.class::isInstance) || loads == MOST_LOADS) {
+      if (Steps.contains(step, Fail.class::isInstance) || loaded >= MOST_LOADED) {
         break;
       }
       boolean isLoad = step instanceof Load load && aliases.isFixed(load.address().pointer());
@@ -70,7 +70,7 @@ final class Invariants {
           && Collections.disjoint(changing, Steps.operands(step))) {
         invariant.add(step);
         changing.remove(Steps.results(step).getFirst());
-        loads += isLoad ? 1 : 0;
+        loaded += isLoad ? Steps.results(step).size() : 0;
       }
     }
     Set<Step> leaving = Collections.newSetFromMap(new IdentityHashMap<>());

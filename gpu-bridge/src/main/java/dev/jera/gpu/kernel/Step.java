@@ -22,8 +22,13 @@ public sealed interface Step {
   /** Makes the target name the block's shared memory from an {@code i32} number of bytes on. */
   record Carve(Pointer target, Term offset) implements Step {}
 
-  /** Makes the target name private memory for so many elements. */
-  record Reserve(Pointer target, long count) implements Step {}
+  /** Makes the target name private memory for so many elements, aligned to 16 bytes. */
+  record Reserve(Pointer target, long count) implements Step {
+    /** With the padding that a wide load may reach. */
+    public long bytes() {
+      return Math.ceilDiv(Math.max(1, count) * target.element().bytes(), 16) * 16;
+    }
+  }
 
   /** Reads a power of two of adjacent elements, which are aligned to their total size. */
   record Load(List<Local> targets, Address address) implements Step {}
@@ -32,7 +37,8 @@ public sealed interface Step {
   record Store(Address address, List<Term> values) implements Step {}
 
   /** Only the atomics on a lock need to be ordered with other accesses. */
-  record Atomic(Access access, boolean ordered, Local old, Address address, List<Term> operands)
+  record Atomic(
+      Access access, boolean ordered, List<Local> old, Address address, List<Term> operands)
       implements Step {
     /** Whether this only reads, as coherently as an atomic does but without ordering anything. */
     public boolean peeks() {

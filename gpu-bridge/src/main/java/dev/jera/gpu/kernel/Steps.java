@@ -104,7 +104,7 @@ public final class Steps {
     return switch (step) {
       case Assign assign -> List.of(assign.target());
       case Load load -> load.targets();
-      case Atomic atomic -> List.of(atomic.old());
+      case Atomic atomic -> atomic.old();
       case Shuffle shuffle -> List.of(shuffle.target());
       case Vote vote -> List.of(vote.target());
       case Point _, Carve _, Reserve _, Store _, Wait _, Fail _ -> List.of();

@@ -84,7 +84,6 @@ final class WideAccesses {
     Address address = Steps.address(step);
     return address != null
             && width(step) == count
-            && address.pointer().space() != Pointer.Space.PRIVATE
             && address.alignment() >= 2L * count
             && 2 * count * address.pointer().element().bytes() <= WIDEST
         ? new Half(step instanceof Store, address.pointer(), address.index(), address.offset())

@@ -73,7 +73,7 @@ final class OpenClOperations {
       case REMAINDER -> (type.isSigned() ? b + " == -1 ? 0 : " : "") + a + " % " + b;
       case ABS -> floating ? call("fabs", operands) : a + " < 0 ? -" + wrapping + a + " : " + a;
       case MIN, MAX -> call((floating ? "f" : "") + operator, operands);
-      case FMA, SQRT -> call(operator.toString(), operands);
+      case FMA, SQRT, EXP -> call(operator.toString(), operands);
       case MULTIPLY_HIGH -> call("mul_hi", operands);
       case AND -> a + " & " + b;
       case OR -> a + " | " + b;

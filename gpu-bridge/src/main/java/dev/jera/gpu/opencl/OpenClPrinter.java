@@ -122,11 +122,13 @@ public final class OpenClPrinter {
                   + ")((__local uchar *)shared_memory + "
                   + term(offset)
                   + ")");
-      case Reserve(Pointer target, long count) -> {
+      case Reserve reserve -> {
         String block = "private" + privateBlocks++;
+        Primitive element = reserve.target().element();
         declarations.append(
-            "  " + type(target.element()) + " " + block + "[" + Math.max(1, count) + "];\n");
-        assign(target, block);
+            "  %s %s[%s] __attribute__((aligned(16)));\n"
+                .formatted(type(element), block, reserve.bytes() / element.bytes()));
+        assign(reserve.target(), block);
       }
       case Load(List<Local> targets, Address address) -> {
         if (targets.size() == 1) {
@@ -251,15 +253,15 @@ public final class OpenClPrinter {
         function.isEmpty() || atomic.peeks()
             ? "*" + cell
             : prefix + function + "(" + cell + ", " + String.join(", ", operands) + ")";
-    assign(atomic.old(), "as_" + type(element) + "(" + value + ")");
+    assign(atomic.old().getFirst(), "as_" + type(element) + "(" + value + ")");
     if (atomic.ordered()) {
       fence(pointer.space());
     }
   }
 
   private void addFloat(Atomic atomic, String prefix, String cell) {
-    Primitive element = atomic.old().type();
-    String old = name(atomic.old());
+    Primitive element = atomic.address().pointer().element();
+    String old = name(atomic.old().getFirst());
     String addend = term(atomic.operands().getFirst());
     if (speaksPtx && atomic.address().pointer().space() == Pointer.Space.GLOBAL) {
       String constraint = element == Primitive.F32 ? "f" : "d";

@@ -113,6 +113,7 @@ public final class OpenClProvider extends GridProvider {
             (int) threads,
             (int) Math.min(api.number(device, DEVICE_LOCAL_MEM_SIZE), 48 << 10) - RESERVED_BYTES,
             speaksPtx ? 32 : 1,
+            Long.BYTES,
             speaksPtx,
             (floats & FP_FMA) != 0);
     String options =

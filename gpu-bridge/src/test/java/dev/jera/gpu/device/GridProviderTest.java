@@ -20,7 +20,7 @@ class GridProviderTest {
         isGpu,
         true,
         0,
-        CudaProvider.target(1),
+        CudaProvider.target(1, false),
         () -> {
           throw new AssertionError("choosing starts nothing");
         });

@@ -40,6 +40,7 @@ public final class Assembler {
       String entry = module.isEmpty() ? ptx : ptx.substring(ptx.indexOf(".visible"));
       module.append(entry.replace(".entry jera_", ".entry jera" + number++ + "_"));
     }
-    return module.toString();
+    // Some kernels need the newer target.
+    return ".version 8.3\n.target sm_90\n" + module.substring(module.indexOf(".address_size"));
   }
 }

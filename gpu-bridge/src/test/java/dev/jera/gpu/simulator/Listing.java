@@ -18,6 +18,7 @@ import dev.jera.gpu.kernel.Step.Store;
 import dev.jera.gpu.kernel.Step.Vote;
 import dev.jera.gpu.kernel.Step.Wait;
 import dev.jera.gpu.kernel.Steps;
+import dev.jera.imp.Local;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.scalar.Constant;
@@ -93,17 +94,17 @@ final class Listing {
       case Point point -> line(step, point.target(), point.source());
       case Carve carve -> line(step, carve.target());
       case Reserve reserve -> line(step, reserve.target());
-      case Load load ->
-          line(
-              step,
-              Lists.<Slot>concat(List.of(load.address().pointer()), load.targets())
-                  .toArray(Slot[]::new));
+      case Load load -> access(step, load.address(), load.targets());
       case Store store -> line(step, store.address().pointer());
-      case Atomic atomic -> line(step, atomic.address().pointer(), atomic.old());
+      case Atomic atomic -> access(step, atomic.address(), atomic.old());
       case Shuffle shuffle -> line(step, shuffle.target());
       case Vote vote -> line(step, vote.target());
       case Wait _, Fail _ -> line(step);
     }
+  }
+
+  private void access(Step step, Step.Address address, List<Local> targets) {
+    line(step, Lists.<Slot>concat(List.of(address.pointer()), targets).toArray(Slot[]::new));
   }
 
   private Line line(Step step, Slot... results) {

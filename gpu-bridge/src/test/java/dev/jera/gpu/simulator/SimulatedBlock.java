@@ -28,6 +28,7 @@ import dev.jera.imp.Term;
 import dev.jera.scalar.Arithmetic;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -180,8 +181,7 @@ final class SimulatedBlock {
       case Assign _ -> own[out[0]] = own[in[0]];
       case Point _ -> own[out[0]] = own[out[1]];
       case Carve _ -> own[out[0]] = name(shared.asSlice(own[in[0]]));
-      case Reserve(Pointer target, long count) ->
-          own[out[0]] = name(SimulatedDriver.garbage(count * target.element().bytes()));
+      case Reserve reserve -> own[out[0]] = name(SimulatedDriver.garbage(reserve.bytes()));
       case Load(List<Local> targets, Address address) -> {
         for (int i = 0; i < targets.size(); i++) {
           own[out[i + 1]] =
@@ -193,13 +193,7 @@ final class SimulatedBlock {
           write(cell(thread, line, address, values.size(), i), own[in[i + 1]]);
         }
       }
-      case Atomic atomic -> {
-        MemorySegment cell = cell(thread, line, atomic.address(), 1, 0);
-        long old = read(cell, atomic.old().type());
-        write(
-            cell, update(atomic, old, own[in[Math.min(1, in.length - 1)]], own[in[in.length - 1]]));
-        own[out[1]] = old;
-      }
+      case Atomic atomic -> atomic(thread, line, atomic);
       case If _ -> positions[thread] = own[in[0]] == 0 ? line.destination : positions[thread];
       case Repeat _ -> positions[thread] = own[in[0]] != 0 ? line.destination : positions[thread];
       case Leave _ -> positions[thread] = line.destination;
@@ -209,15 +203,33 @@ final class SimulatedBlock {
     }
   }
 
-  private static long update(Atomic atomic, long old, long first, long last) {
-    Primitive type = atomic.old().type();
-    return switch (atomic.access()) {
-      case LOAD -> old;
-      case EXCHANGE -> first;
-      case COMPARE_AND_SWAP -> old == first ? last : old;
-      case ADD, MIN, MAX, AND, OR, XOR ->
-          Arithmetic.apply(Operator.valueOf(atomic.access().name()), type, type, old, first, 0);
-    };
+  private void atomic(int thread, Line line, Atomic atomic) {
+    Primitive type = atomic.address().pointer().element();
+    int width = atomic.old().size();
+    List<MemorySegment> cells =
+        Lists.tabulate(width, i -> cell(thread, line, atomic.address(), width, i));
+    List<Long> old = Lists.map(cells, cell -> read(cell, type));
+    List<Long> given =
+        Lists.tabulate(atomic.operands().size(), i -> registers[thread][line.operands[i + 1]]);
+    for (int i = 0; i < width; i++) {
+      write(
+          cells.get(i),
+          switch (atomic.access()) {
+            case LOAD -> old.get(i);
+            case EXCHANGE -> given.get(i);
+            case COMPARE_AND_SWAP ->
+                old.equals(given.subList(0, width)) ? given.get(width + i) : old.get(i);
+            case ADD, MIN, MAX, AND, OR, XOR ->
+                Arithmetic.apply(
+                    Operator.valueOf(atomic.access().name()),
+                    type,
+                    type,
+                    old.get(i),
+                    given.get(i),
+                    0);
+          });
+      registers[thread][line.results[i + 1]] = old.get(i);
+    }
   }
 
   private MemorySegment cell(int thread, Line line, Address address, int width, int part) {

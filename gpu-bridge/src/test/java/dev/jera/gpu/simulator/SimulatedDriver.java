@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** Runs everything at once, on memory that starts as garbage. */
-final class SimulatedDriver implements Driver {
+class SimulatedDriver implements Driver {
   /** Blocks that run side by side, latest first, so that they have to wait for one another. */
   private static final int RESIDENT_BLOCKS = 40;
 

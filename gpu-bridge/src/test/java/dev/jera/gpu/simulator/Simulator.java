@@ -8,8 +8,8 @@ import dev.jera.gpu.kernel.DeviceKernel;
 import java.util.List;
 
 /** The back end {@code simulator}. Its device is small, so that small inputs reach every path. */
-public final class Simulator extends GridProvider {
-  private static final Target TARGET = new Target(1024, 1024, 47 << 10, 32, true, true);
+public class Simulator extends GridProvider {
+  static final Target TARGET = new Target(1024, 1024, 47 << 10, 32, 16, true, true);
 
   @Override
   public String name() {

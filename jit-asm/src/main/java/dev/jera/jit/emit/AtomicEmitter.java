@@ -41,7 +41,7 @@ final class AtomicEmitter {
           case OR -> update(Operator.OR);
           case XOR -> update(Operator.XOR);
         };
-    emitter.write(atomic.old(), Scalars.fromBits(type, old));
+    emitter.write(atomic.old().getFirst(), Scalars.fromBits(type, old));
   }
 
   /** Writes only if that changes the element, so that settled bins stay shared in the caches. */

@@ -72,6 +72,8 @@ public final class Operations {
       case CONVERT -> convert(type, result, a);
       case REINTERPRET -> Scalars.fromBits(result, Scalars.toBits(type, a));
       case SQRT -> call(Math.class, "sqrt", a.cast(double.class)).cast(a.type());
+      // Only the host of a GPU meets it.
+      case EXP -> call(StrictMath.class, "exp", a.cast(double.class)).cast(a.type());
       case POWER,
           SIGNUM,
           FLOOR,
@@ -83,7 +85,6 @@ public final class Operations {
           LDEXP,
           CBRT,
           HYPOT,
-          EXP,
           LOG,
           LOG2,
           LOG10,
