@@ -26,6 +26,10 @@ final class Assumptions {
   private final Code.For loop;
   private final Census census;
   private final Facts facts;
+
+  /** Whether the index is taken to have passed any bound from the host, and not to be below it. */
+  private final boolean beyond;
+
   private final Set<Term> conditions = new LinkedHashSet<>();
   private final Set<Term> small = new LinkedHashSet<>();
 
@@ -35,6 +39,7 @@ final class Assumptions {
   private boolean gains;
   private boolean hasEdges;
   private boolean edgesMayBeWide;
+  private boolean guesses;
 
   /** How much of the range a constraint is expected to admit, best first. */
   enum Outlook {
@@ -43,7 +48,8 @@ final class Assumptions {
     DOUBTFUL
   }
 
-  Assumptions(Code.For loop, Census census, Facts facts) {
+  Assumptions(Code.For loop, Census census, Facts facts, boolean beyond) {
+    this.beyond = beyond;
     this.loop = loop;
     this.census = census;
     this.facts = facts;
@@ -69,6 +75,7 @@ final class Assumptions {
   void peel(Constraint constraint) {
     require(constraint, true);
     hasEdges = true;
+    guesses |= outlook(constraint) == Outlook.PROBABLY_MOST;
     edgesMayBeWide |= outlook(constraint) != Outlook.ALL_BUT_AN_EDGE;
   }
 
@@ -85,13 +92,15 @@ final class Assumptions {
           : Outlook.DOUBTFUL;
     }
     Local size = rest.factors().keySet().iterator().next();
-    if (slope != -1 || rest.factor(size) != 1 || rest.constant() < -NEAR) {
+    if (Math.abs(slope) != 1 || rest.factor(size) != -slope || rest.constant() < -NEAR) {
       return Outlook.DOUBTFUL;
     }
     if (facts.proves(loop.to(), 0, size)) {
-      return Outlook.ALL_BUT_AN_EDGE;
+      return slope < 0 ? Outlook.ALL_BUT_AN_EDGE : Outlook.DOUBTFUL;
     }
-    return census.writes(size) == 0 ? Outlook.PROBABLY_MOST : Outlook.DOUBTFUL;
+    return census.writes(size) == 0 && beyond == (slope > 0)
+        ? Outlook.PROBABLY_MOST
+        : Outlook.DOUBTFUL;
   }
 
   boolean areWorthwhile() {
@@ -100,6 +109,11 @@ final class Assumptions {
 
   boolean hasEdges() {
     return hasEdges;
+  }
+
+  /** Whether the range may as well lie mostly beyond the interior. */
+  boolean guesses() {
+    return guesses && !beyond;
   }
 
   boolean edgesMayBeWide() {

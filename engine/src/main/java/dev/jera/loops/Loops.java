@@ -32,7 +32,7 @@ public final class Loops {
       plain = DeadCode.run(Hoister.run(Simplifier.run(nested)));
     }
     Procedure split = Hoister.run(Simplifier.run(Splitter.run(plain)));
-    return (Code.Launch) DeadCode.run(split).body().getFirst();
+    return (Code.Launch) Coalescer.run(DeadCode.run(split)).body().getFirst();
   }
 
   /** Every kernel as it is split when none of its sizes is small. */

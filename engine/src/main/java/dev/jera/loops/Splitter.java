@@ -40,18 +40,18 @@ final class Splitter extends Reasoner {
   @Override
   protected void loop(Code.For loop) {
     counters.add(loop.index());
-    split(loop);
+    split(loop, false);
     counters.remove(loop.index());
   }
 
-  private void split(Code.For loop) {
+  private void split(Code.For loop, boolean beyond) {
     int size = Usage.statements(loop.body());
     if (size > MOST_STATEMENTS || Nests.turns(loop) <= Nests.SHORT || Nests.launches(loop.body())) {
       super.loop(loop);
       return;
     }
     boolean peels = size <= MOST_PEELED_STATEMENTS && Nests.isLeaf(loop.body());
-    var assumptions = new Assumptions(loop, census, facts);
+    var assumptions = new Assumptions(loop, census, facts, beyond);
     Code.For interior =
         loop.withBody(
             new Interior(loop, census, facts, assumptions, peels, counters).block(loop.body()));
@@ -84,7 +84,11 @@ final class Splitter extends Reasoner {
     out.emit(edge(loop, from, start, assumptions));
     out.when(
         Terms.and(exists, Terms.less(start, end)), () -> out.emit(between(interior, start, end)));
-    out.emit(edge(loop, end, to, assumptions));
+    if (assumptions.guesses()) {
+      split(edge(loop, end, to, assumptions), true);
+    } else {
+      out.emit(edge(loop, end, to, assumptions));
+    }
   }
 
   private Code.For edge(Code.For loop, Term from, Term to, Assumptions assumptions) {

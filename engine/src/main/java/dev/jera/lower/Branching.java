@@ -10,7 +10,9 @@ import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * Lowers a branch. Whatever the two sides' results differ in becomes a variable that both assign.
@@ -19,6 +21,10 @@ final class Branching {
   private final Lowering lowering;
   private final If branch;
   private final List<Variable> results;
+
+  /** Where both sides are to put a result. */
+  private final List<Optional<View>> placements;
+
   private final List<Code> then = new ArrayList<>();
   private final List<Code> otherwise = new ArrayList<>();
 
@@ -26,6 +32,13 @@ final class Branching {
     this.lowering = lowering;
     this.branch = branch;
     this.results = results;
+    this.placements =
+        Lists.map(
+            results,
+            result ->
+                Collections.disjoint(result.shape(), results)
+                    ? lowering.placement(result)
+                    : Optional.<View>empty());
   }
 
   void lower() {
@@ -45,12 +58,26 @@ final class Branching {
 
   private List<Value> side(Body body, List<Code> code) {
     var values = new ArrayList<Value>();
-    code.addAll(
-        lowering
-            .code()
-            .block(
-                () -> values.addAll(Lists.zip(body.results(), lowering.body(body), this::usual))));
+    code.addAll(lowering.code().block(() -> values.addAll(run(body))));
     return values;
+  }
+
+  private List<Value> run(Body body) {
+    Lists.<Optional<View>, Atom>pairwise(
+        placements,
+        body.results(),
+        (placed, result) ->
+            placed.ifPresent(view -> lowering.place(body.statements(), result, view)));
+    List<Value> values = lowering.body(body);
+    return Lists.tabulate(
+        values.size(),
+        i -> {
+          Optional<View> placed = placements.get(i);
+          placed.ifPresent(view -> lowering.write(view, values.get(i)));
+          return placed.isPresent()
+              ? placed.orElseThrow()
+              : usual(body.results().get(i), values.get(i));
+        });
   }
 
   /** One version's choice of layout would otherwise hide the strides of all from later kernels. */

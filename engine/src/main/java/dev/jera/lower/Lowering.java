@@ -51,6 +51,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /**
  * Lowers the statements of one definition. Statements may be lowered more than once, as the passes
@@ -186,21 +187,20 @@ public final class Lowering {
    * given memory. Nothing else may use that memory meanwhile.
    */
   public void place(List<Statement> statements, Atom value, View destination) {
-    if (value instanceof Variable array && origins.isFresh(array)) {
-      Variable origin = origins.of(array);
-      if (statements.stream().anyMatch(statement -> statement.results().contains(origin))) {
-        placements.put(origin, destination);
-      }
+    if (origins.isPlaceable(value, statements)) {
+      placements.put(origins.of((Variable) value), destination);
     }
   }
 
   /** Where a fresh array is to be built. */
   public View destination(Variable array) {
-    View placed = placements.remove(array);
-    // The shapes must be evidently equal, since the check that they are may still be to come.
-    return placed != null && placed.shape().equals(terms(array.shape()))
-        ? placed
-        : allocate(array.name(), List.of(), array.type());
+    return placement(array).orElseGet(() -> allocate(array.name(), List.of(), array.type()));
+  }
+
+  /** The shapes must be evidently equal, since the check that they are may still be to come. */
+  Optional<View> placement(Variable array) {
+    return Optional.ofNullable(placements.remove(array))
+        .filter(placed -> placed.shape().equals(terms(array.shape())));
   }
 
   /** The element of a cell, as it is now; any other view as it stands. */

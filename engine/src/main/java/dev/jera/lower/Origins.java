@@ -1,6 +1,7 @@
 package dev.jera.lower;
 
 import dev.jera.core.Atom;
+import dev.jera.core.Body;
 import dev.jera.core.Definition;
 import dev.jera.core.Expression.Accumulate;
 import dev.jera.core.Expression.ArrayOf;
@@ -29,6 +30,10 @@ import java.util.Set;
 final class Origins extends Walker {
   private final Map<Variable, Variable> origins = new HashMap<>();
   private final Set<Variable> fresh = new HashSet<>();
+
+  /** The results of branches that are not fresh on both sides. */
+  private final Set<Variable> chosen = new HashSet<>();
+
   private final Set<Atom> transposed = new HashSet<>();
   private final Map<Variable, List<Integer>> orders = new HashMap<>();
   private final Map<Variable, Integer> uses = new HashMap<>();
@@ -50,6 +55,18 @@ final class Origins extends Walker {
   /** Whether the atom goes back to a statement that fills new memory, wherever that is. */
   boolean isFresh(Atom atom) {
     return atom instanceof Variable array && fresh.contains(of(array));
+  }
+
+  /** Whether some statements make the array, and could make it in any memory. */
+  boolean isPlaceable(Atom atom, List<Statement> statements) {
+    return atom instanceof Variable array
+        && (isFresh(array) || chosen.contains(of(array)))
+        && statements.stream().anyMatch(statement -> statement.results().contains(of(array)));
+  }
+
+  private boolean builds(Body body, int position) {
+    Atom result = body.results().get(position);
+    return isFresh(result) && isPlaceable(result, body.statements());
   }
 
   /** Whether the array must be copied to be in row-major order. */
@@ -117,6 +134,9 @@ final class Origins extends Walker {
             Variable then = (Variable) branch.then().results().get(i);
             if (of(then) == of((Variable) branch.otherwise().results().get(i))) {
               takeOver(results.get(i), then);
+            } else {
+              boolean builds = builds(branch.then(), i) && builds(branch.otherwise(), i);
+              (builds ? fresh : chosen).add(results.get(i));
             }
           }
         }

@@ -99,7 +99,7 @@ public final class OpenClPrinter {
       line("if (get_local_id(0) == 0) votes = 0;");
       line(BARRIER);
     }
-    (speaksPtx ? kernel.body() : ClosingBarriers.run(kernel.body())).forEach(this::step);
+    (speaksPtx ? kernel.body() : UnconditionalBarriers.run(kernel.body())).forEach(this::step);
     return "%s__kernel __attribute__((reqd_work_group_size(%s, 1, 1)))\nvoid %s(%s) {\n%s%s}\n"
         .formatted(
             PREAMBLE,

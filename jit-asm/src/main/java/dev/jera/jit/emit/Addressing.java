@@ -6,6 +6,7 @@ import dev.jera.jit.execute.Memory;
 import java.lang.foreign.ValueLayout;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Scalar loads and stores by address.
@@ -16,9 +17,15 @@ import java.util.Optional;
  * java.base/jdk.internal.misc=ALL-UNNAMED} gets the accesses that segments are built on instead,
  * which need no mask and compile sooner.
  */
-final class Addressing {
+public final class Addressing {
   private static final long ADDRESS_BITS = (1L << 60) - 1;
-  private static final Optional<Expression> DIRECT = direct();
+
+  /** For generated code. A field, since HotSpot inlines not even a getter into a large method. */
+  public static final @Nullable Object RAW = raw();
+
+  private static final Optional<Expression> DIRECT =
+      Optional.ofNullable(RAW)
+          .map(raw -> Expression.field(Addressing.class, "RAW").cast(raw.getClass()));
 
   private Addressing() {}
 
@@ -35,12 +42,15 @@ final class Addressing {
         : everything().invoke("set", layout(type), masked(address), stored);
   }
 
-  private static Optional<Expression> direct() {
+  private static @Nullable Object raw() {
     Module base = Object.class.getModule();
-    return base.isExported("jdk.internal.misc", new Assembly().getUnnamedModule())
-        ? Optional.ofNullable(Class.forName(base, "jdk.internal.misc.Unsafe"))
-            .map(unsafe -> Expression.call(unsafe, "getUnsafe"))
-        : Optional.empty();
+    try {
+      return base.isExported("jdk.internal.misc", new Assembly().getUnnamedModule())
+          ? Class.forName("jdk.internal.misc.Unsafe").getMethod("getUnsafe").invoke(null)
+          : null;
+    } catch (ReflectiveOperationException _) {
+      return null;
+    }
   }
 
   private static Expression masked(Expression address) {

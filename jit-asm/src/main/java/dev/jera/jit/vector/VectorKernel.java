@@ -26,13 +26,25 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> la
   /** Tests set this to try the code that other machines get. */
   static final String BYTES_PROPERTY = "jera.vectorBytes";
 
+  /** A leaf's size is known only once it is emitted, with all that it passes through the frame. */
+  private static final int MOST_FAILURES = 3;
+
   static int vectorBytes() {
     return Integer.getInteger(BYTES_PROPERTY, Species.preferredBytes());
   }
 
   static VectorKernel build(KernelSource kernel, Plan plan, boolean fuses) {
+    for (int failures = 0; ; failures++) {
+      VectorKernel built = build(kernel, plan, fuses, failures);
+      if (failures == MOST_FAILURES || built.methods.stream().allMatch(VectorMethod::fits)) {
+        return built;
+      }
+    }
+  }
+
+  private static VectorKernel build(KernelSource kernel, Plan plan, boolean fuses, int failures) {
     int vectorBytes = vectorBytes();
-    var library = new Library(kernel.launch().kernel().name());
+    var library = new Library(kernel.launch().kernel().name(), failures);
     List<LaneCode> loops = new ArrayList<>();
     Function<LaneCode, List<Code>> widen =
         code ->

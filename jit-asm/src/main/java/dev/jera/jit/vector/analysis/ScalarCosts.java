@@ -2,15 +2,23 @@ package dev.jera.jit.vector.analysis;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
+import dev.jera.loops.Parts;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** About how long scalar code takes, in simple instructions. */
 public class ScalarCosts {
   private static final double BRANCH = 2;
   private static final double SERVICE = 20;
+
+  /** The wait for a load, where there is nothing else to do. Lanes wait for theirs together. */
+  private static final double LATENCY = 24;
 
   protected final Trips trips;
 
@@ -53,7 +61,36 @@ public class ScalarCosts {
   }
 
   protected double loop(Code.For loop) {
-    return trips.of(loop) * (block(loop.body()) + 0.5);
+    return trips.of(loop) * (turn(loop.body()) + 0.5);
+  }
+
+  private double turn(List<Code> body) {
+    return block(body) + (chases(body) ? LATENCY : 0);
+  }
+
+  /** Whether what one turn loads decides, with no branch to guess at, where the next one looks. */
+  private static boolean chases(List<Code> body) {
+    Set<Slot> loaded = new HashSet<>();
+    for (Code code : body) {
+      if (code instanceof Code.Assign(Local target, Term value)
+          && (value instanceof Term.Load || reads(value, loaded))) {
+        loaded.add(target);
+      }
+    }
+    Set<Slot> inherited = new HashSet<>(loaded);
+    boolean found = false;
+    for (Code code : body) {
+      if (code instanceof Code.Assign(Local target, Term value)) {
+        boolean inherits = reads(value, inherited);
+        found |= inherits && value instanceof Term.Load;
+        var _ = inherits ? inherited.add(target) : inherited.remove(target);
+      }
+    }
+    return found;
+  }
+
+  private static boolean reads(Term term, Set<Slot> slots) {
+    return !Parts.everywhere(term, part -> !(part instanceof Local local && slots.contains(local)));
   }
 
   final double code(Code code) {
@@ -67,7 +104,7 @@ public class ScalarCosts {
               + (1 - trips.odds(branch)) * side(branch.otherwise());
       case Code.For loop -> loop(loop);
       case Code.While loop ->
-          Trips.OF_WHILE * (BRANCH + term(loop.condition()) + block(loop.body()));
+          Trips.OF_WHILE * (BRANCH + term(loop.condition()) + turn(loop.body()));
       case Code.Combine combine -> terms(combine.values()) + block(combine.fold().step());
       case Code.Serial serial -> block(serial.body());
       case Code.Check check -> term(check.condition());

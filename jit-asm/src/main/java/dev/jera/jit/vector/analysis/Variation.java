@@ -160,6 +160,7 @@ public final class Variation {
               : nearly(left.isRising());
       case MIN, MAX -> nearly(left.plus(right).isRising());
       case MODULO, REMAINDER, AND -> nearly(left.isRising() && right.isUniform());
+      case OR, XOR -> nearly(left.plus(right).isRising());
       case SELECT -> nearly(operands.get(1).isRising() || right.isRising());
       default -> Spread.VARYING;
     };

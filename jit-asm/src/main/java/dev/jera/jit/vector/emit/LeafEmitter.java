@@ -5,6 +5,7 @@ import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
 import dev.jera.jit.bytecode.Expression;
 import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.bytecode.Variable;
@@ -54,6 +55,9 @@ final class LeafEmitter {
 
   /** No block starts within this many elements of address zero. */
   private static final long NEAR = 1 << 10;
+
+  /** An index below this fits in an instruction, where it takes no register. */
+  private static final long FAR = 1 << 24;
 
   private static final int TURNS_BETWEEN_POLLS = 1 << 12;
   private static final int POLLS_FOR_EACH_CALL = 64;
@@ -282,6 +286,9 @@ final class LeafEmitter {
   }
 
   private Expression address(Pointer pointer, Term index, int bytes) {
+    if (index instanceof Term.Literal(Constant place) && place.bits() > 0 && place.bits() < FAR) {
+      return address(pointer, Terms.ZERO, bytes + (int) place.bits() * pointer.element().bytes());
+    }
     if (index instanceof Term.Apply(Operator operator, Primitive _, List<Term> operands)
         && operator == Operator.ADD
         && operands.getLast() instanceof Term.Literal(Constant more)

@@ -16,8 +16,16 @@ public final class Library {
   private final List<Leaf> leaves = new ArrayList<>();
   private final List<Procedure> procedures = new ArrayList<>();
 
-  public Library(String kernel) {
+  private final int failures;
+
+  public Library(String kernel, int failures) {
+    this.failures = failures;
     this.kernel = kernel;
+  }
+
+  /** How many earlier attempts have given a leaf that is too large for HotSpot to compile. */
+  int failures() {
+    return failures;
   }
 
   public Frame frame() {

@@ -34,6 +34,9 @@ public final class Partition {
 
   private static final int LEAF = 150;
 
+  /** A loop that is cut passes all that it carries through the frame at every turn. */
+  private static final int INNERMOST_LOOP = 280;
+
   private final Library library;
   private final Footprint whole;
   private final int limit;
@@ -49,7 +52,7 @@ public final class Partition {
     this.library = library;
     this.spills = new Spills(library.frame());
     this.whole = new Footprint(body);
-    this.limit = whole.weight() <= WHOLE ? WHOLE : LEAF;
+    this.limit = (whole.weight() <= WHOLE ? WHOLE : LEAF) >> Math.max(0, library.failures() - 1);
   }
 
   /** Scalar code that runs the instructions and leaves the results in their locals. */
@@ -71,13 +74,23 @@ public final class Partition {
               flush(run, leaf);
               weight = 0;
             }
-            if (own <= limit || !open(instruction, leaf)) {
+            if (own <= limit(instruction) || !open(instruction, leaf)) {
               run.add(instruction);
               weight += Math.max(own, 1);
             }
           }
           flush(run, leaf);
         });
+  }
+
+  private int limit(Instruction instruction) {
+    List<Instruction> body =
+        instruction instanceof For loop
+            ? loop.body()
+            : instruction instanceof Repeat loop ? loop.body() : List.of();
+    return body.isEmpty() || library.failures() > 0 || new Footprint(body).hasLoops()
+        ? limit
+        : INNERMOST_LOOP;
   }
 
   private static void flush(List<Instruction> run, Consumer<List<Instruction>> leaf) {
