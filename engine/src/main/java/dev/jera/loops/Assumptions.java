@@ -10,6 +10,7 @@ import dev.jera.imp.Terms;
 import dev.jera.loops.Space.Constraint;
 import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
@@ -39,7 +40,9 @@ final class Assumptions {
   private boolean gains;
   private boolean hasEdges;
   private boolean edgesMayBeWide;
-  private boolean guesses;
+
+  /** The constraints that may as well fail over most of the range. */
+  private final Set<Linear> guesses = new HashSet<>();
 
   /** How much of the range a constraint is expected to admit, best first. */
   enum Outlook {
@@ -75,8 +78,11 @@ final class Assumptions {
   void peel(Constraint constraint) {
     require(constraint, true);
     hasEdges = true;
-    guesses |= outlook(constraint) == Outlook.PROBABLY_MOST;
-    edgesMayBeWide |= outlook(constraint) != Outlook.ALL_BUT_AN_EDGE;
+    Outlook outlook = outlook(constraint);
+    if (outlook == Outlook.PROBABLY_MOST) {
+      guesses.add(constraint.form());
+    }
+    edgesMayBeWide |= outlook == Outlook.DOUBTFUL || guesses.size() > 1;
   }
 
   Outlook outlook(Constraint constraint) {
@@ -98,9 +104,9 @@ final class Assumptions {
     if (facts.proves(loop.to(), 0, size)) {
       return slope < 0 ? Outlook.ALL_BUT_AN_EDGE : Outlook.DOUBTFUL;
     }
-    return census.writes(size) == 0 && beyond == (slope > 0)
-        ? Outlook.PROBABLY_MOST
-        : Outlook.DOUBTFUL;
+    // Sizes and counters are i64s, so an i32 is likely to be a row's own length.
+    boolean isBound = census.writes(size) == 0 || size.type() == Primitive.I32;
+    return isBound && beyond == (slope > 0) ? Outlook.PROBABLY_MOST : Outlook.DOUBTFUL;
   }
 
   boolean areWorthwhile() {
@@ -113,7 +119,7 @@ final class Assumptions {
 
   /** Whether the range may as well lie mostly beyond the interior. */
   boolean guesses() {
-    return guesses && !beyond;
+    return !guesses.isEmpty() && !beyond;
   }
 
   boolean edgesMayBeWide() {

@@ -8,8 +8,11 @@ import dev.jera.imp.Pointer;
 import dev.jera.imp.Procedure;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,8 +20,8 @@ import java.util.Set;
 
 /**
  * Moves what a loop does not change to before it. Arithmetic that cannot fail moves from anywhere
- * in the body. A load or a division moves only if the first turn is sure to reach it, and nothing
- * leaves a kernel.
+ * in the body. A check, a load or a division moves only if the first turn is sure to reach it, and
+ * nothing leaves a kernel.
  */
 final class Hoister extends Reasoner {
   private Hoister(Census census) {
@@ -37,10 +40,26 @@ final class Hoister extends Reasoner {
   @Override
   protected void loop(Code.For loop) {
     Code.For inner = loop.withBody(body(loop));
-    var motion = new Motion(inner, inner.body(), facts.proves(loop.from(), 1, loop.to()));
+    boolean turns = facts.proves(loop.from(), 1, loop.to());
+    boolean guarded = !turns && startsWithFixedCheck(inner);
+    var motion = new Motion(inner, inner.body(), turns || guarded);
     List<Code> body = motion.block(inner.body());
-    out.emit(motion.moved);
-    out.emit(loop.withBody(body));
+    List<Code> whole = Lists.concat(motion.moved, List.of(loop.withBody(body)));
+    out.when(guarded ? Terms.less(loop.from(), loop.to()) : Terms.TRUE, () -> out.emit(whole));
+  }
+
+  /** What stands behind such a check can move only with it, and so only if the loop turns. */
+  private static boolean startsWithFixedCheck(Code.For loop) {
+    Set<Slot> varying = Usage.of(List.of(loop)).written();
+    for (Code code : loop.body()) {
+      boolean fixed = Collections.disjoint(Usage.of(List.of(code)).read(), varying);
+      if (!(code instanceof Code.Assign assign)) {
+        return fixed && code instanceof Code.Check;
+      } else if (fixed) {
+        varying.remove(assign.target());
+      }
+    }
+    return false;
   }
 
   @Override
@@ -72,6 +91,13 @@ final class Hoister extends Reasoner {
 
     @Override
     public void code(Code code) {
+      if (reached
+          && code instanceof Code.Check check
+          && isMovable(check.condition())
+          && check.values().stream().allMatch(this::isMovable)) {
+        moved.add(check);
+        return;
+      }
       reached &= code instanceof Code.Assign;
       if (code instanceof Code.Assign assign
           && census.isSingle(assign.target())

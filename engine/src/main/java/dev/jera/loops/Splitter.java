@@ -85,7 +85,7 @@ final class Splitter extends Reasoner {
     out.when(
         Terms.and(exists, Terms.less(start, end)), () -> out.emit(between(interior, start, end)));
     if (assumptions.guesses()) {
-      split(edge(loop, end, to, assumptions), true);
+      split(between(Copier.copy(census, loop), end, to), true);
     } else {
       out.emit(edge(loop, end, to, assumptions));
     }

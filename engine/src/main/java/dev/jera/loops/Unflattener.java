@@ -36,7 +36,7 @@ import java.util.Set;
  * that are too short to pay for a loop of their own keep the original.
  */
 final class Unflattener extends CodeRewriter {
-  private static final long NARROWEST = 32;
+  private static final long NARROWEST = 8;
   private static final int MOST_STATEMENTS = 500;
 
   private final Census census;

@@ -133,6 +133,7 @@ final class TieredKernel implements BoxCode {
                 return;
               }
               // A race against code that is much slower is dear, so it waits longer.
+              interval = Math.max(interval, running.spent());
               rest(BACKOFF * Math.min(Math.max(gain, 1 / gain), 100));
             });
   }

@@ -61,6 +61,10 @@ final class Trial {
     return over ? Optional.of(gain / doubt) : Optional.empty();
   }
 
+  synchronized long spent() {
+    return spent;
+  }
+
   /** Of one side's mean logarithm. */
   private double squaredError(int side) {
     double mean = logarithms[side] / counts[side];

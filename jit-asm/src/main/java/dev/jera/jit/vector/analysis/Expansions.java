@@ -39,6 +39,14 @@ import java.util.function.UnaryOperator;
 public final class Expansions {
   private static final long SMALL = 1 << 30;
 
+  private static final long LARGE_DIVISOR = 1 << 12;
+
+  /** Adding this rounds a small {@code f32} to a whole number, which is then in its lowest bits. */
+  private static final float SHIFTER = 0x1.8p23f;
+
+  /** The excess outweighs all rounding, and moves no quotient of 32-bit integers to the next. */
+  private static final Term JUST_OVER_ONE = new Term.Literal(Constant.ofFloat(F64, 1 + 0x1p-40));
+
   private final Variation variation;
   private final UnaryOperator<Term> share;
 
@@ -146,7 +154,16 @@ public final class Expansions {
       return Optional.of(
           new Expansion(fits, convert(type, apply(operator, convert(word, a), convert(word, b)))));
     }
-    Term exact = apply(Operator.DIVIDE, convert(F64, a), convert(F64, b));
+    if ((floors || type.isUnsigned())
+        && b instanceof Term.Literal(Constant by)
+        && by.bits() >= LARGE_DIVISOR
+        && by.bits() <= Integer.MAX_VALUE) {
+      return always(byEstimate(remains, a, by.bits()));
+    }
+    Term exact =
+        variation.of(b).isUniform()
+            ? multiply(convert(F64, a), apply(Operator.DIVIDE, JUST_OVER_ONE, convert(F64, b)))
+            : apply(Operator.DIVIDE, convert(F64, a), convert(F64, b));
     Term truncated = convert(type, new Term.Apply(Operator.TRUNCATE, I32, List.of(exact)));
     Term unit = literal(type, type.isSigned() ? -1 : 1);
     Term overflowing = type.isSigned() ? apply(Operator.NEGATE, a) : a;
@@ -163,6 +180,25 @@ public final class Expansions {
         remains
             ? select(wrongSide, add(rest, b), rest)
             : select(wrongSide, subtract(quotient, literal(type, 1)), quotient));
+  }
+
+  /** A quotient below 2^20 is found in {@code f32} to within 5/8, so at most one too high. */
+  private Term byEstimate(boolean remains, Term a, long divisor) {
+    Primitive type = a.type();
+    int halvings = type.isSigned() ? 0 : 1;
+    Term scale = new Term.Literal(Constant.ofFloat(F32, (1.0 + halvings) / (double) divisor));
+    Term dividend = convert(F32, convert(I32, type.isSigned() ? a : shiftRight(a, halvings)));
+    Term shifted = add(multiply(dividend, scale), new Term.Literal(Constant.ofFloat(F32, SHIFTER)));
+    Term quotient =
+        share.apply(
+            subtract(
+                new Term.Apply(Operator.REINTERPRET, type, List.of(shifted)),
+                literal(type, Float.floatToIntBits(SHIFTER))));
+    Term rest = share.apply(subtract(a, multiply(quotient, literal(type, divisor))));
+    Term excess = convert(type, shiftRight(convert(I32, rest), Integer.SIZE - 1));
+    return remains
+        ? add(rest, apply(Operator.AND, excess, literal(type, divisor)))
+        : add(quotient, excess);
   }
 
   /** Compares small {@code i64} indices, or makes floats of them, in 32-bit lanes. */
