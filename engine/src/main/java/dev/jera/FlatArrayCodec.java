@@ -76,15 +76,17 @@ record FlatArrayCodec(Primitive element, Class<?> component) implements Codec {
     return array;
   }
 
-  private static MemorySegment segment(Object array) {
-    return switch (array) {
-      case byte[] bytes -> MemorySegment.ofArray(bytes);
-      case short[] shorts -> MemorySegment.ofArray(shorts);
-      case char[] chars -> MemorySegment.ofArray(chars);
-      case int[] ints -> MemorySegment.ofArray(ints);
-      case long[] longs -> MemorySegment.ofArray(longs);
-      case float[] floats -> MemorySegment.ofArray(floats);
-      default -> MemorySegment.ofArray((double[]) array);
+  private MemorySegment segment(Object array) {
+    return switch (element) {
+      case BOOL, I8, U8 -> MemorySegment.ofArray((byte[]) array);
+      case I16, U16, F16 ->
+          array instanceof char[] chars
+              ? MemorySegment.ofArray(chars)
+              : MemorySegment.ofArray((short[]) array);
+      case I32, U32 -> MemorySegment.ofArray((int[]) array);
+      case I64, U64 -> MemorySegment.ofArray((long[]) array);
+      case F32 -> MemorySegment.ofArray((float[]) array);
+      case F64 -> MemorySegment.ofArray((double[]) array);
     };
   }
 }

@@ -16,15 +16,14 @@ record Foreign(MemorySegment bytes) implements Buffer {
 
   /** The start of any buffer as a segment, which is a copy only if the buffer is on a device. */
   static MemorySegment view(Buffer buffer, long size) {
-    return switch (buffer) {
-      case Foreign foreign -> foreign.bytes.asSlice(0, size);
-      case HostBuffer host -> host.segment().asSlice(0, size);
-      default -> {
-        MemorySegment copy = onHeap(size).bytes;
-        buffer.read(0, copy);
-        yield copy;
-      }
-    };
+    if (buffer instanceof Foreign foreign) {
+      return foreign.bytes.asSlice(0, size);
+    } else if (buffer instanceof HostBuffer host) {
+      return host.segment().asSlice(0, size);
+    }
+    MemorySegment copy = onHeap(size).bytes;
+    buffer.read(0, copy);
+    return copy;
   }
 
   @Override

@@ -31,7 +31,7 @@ public final class Blocks {
       throw new Failure.Exhausted("out of memory: an array's size does not fit in 64 bits");
     }
     if (height == stack.length) {
-      stack = Arrays.copyOf(stack, Math.max(4, 2 * height));
+      stack = Arrays.copyOf(stack, Math.max(8, 2 * height));
     }
     long block = session.take(bytes);
     stack[height++] = block;

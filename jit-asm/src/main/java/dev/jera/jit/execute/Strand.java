@@ -12,6 +12,7 @@ public final class Strand {
   private static final long OWN_STACK = DeepStack.BYTES / 2;
 
   private static final int SPINS_BEFORE_YIELD = 1 << 10;
+  private static final int FEWEST_WORDS = 12;
   private static final long[] EMPTY = {};
 
   /** Where the arguments and results of a routine are put, after {@link #reserve}. */
@@ -83,7 +84,7 @@ public final class Strand {
   /** Makes {@link #words} at least this long, forgetting its contents. */
   public void reserve(int count) {
     if (words.length < count) {
-      words = new long[count];
+      words = new long[Math.max(count, FEWEST_WORDS)];
     }
   }
 

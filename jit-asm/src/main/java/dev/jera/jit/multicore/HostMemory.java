@@ -9,6 +9,8 @@ import java.lang.foreign.MemorySegment;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One program's share of the pool, held within a limit. A few small blocks are parked rather than
@@ -30,6 +32,7 @@ public class HostMemory implements Device {
   private final AtomicLongArray parked =
       new AtomicLongArray(PLACES_PER_CLASS * (Pool.sizeClass(LARGEST_PARKED) + 1));
 
+  private final AtomicReference<@Nullable HostSession> parkedSession = new AtomicReference<>();
   private volatile boolean isClosed;
 
   public HostMemory(long limit) {
@@ -63,7 +66,9 @@ public class HostMemory implements Device {
 
   @Override
   public Session open() {
-    return new HostSession(this);
+    // Looking first keeps the threads of a kernel from fighting over the cache line.
+    HostSession idle = parkedSession.get() == null ? null : parkedSession.getAndSet(null);
+    return idle != null ? idle : new HostSession(this);
   }
 
   @Override
@@ -112,7 +117,20 @@ public class HostMemory implements Device {
     giveToPool(block, Pool.capacity(sizeClass));
   }
 
+  /** Keeps a session that has ended, if there is room for it. */
+  boolean park(HostSession session) {
+    boolean isParked = parkedSession.get() == null && parkedSession.compareAndSet(null, session);
+    if (isClosed) {
+      unpark();
+    }
+    return isParked;
+  }
+
   private void unpark() {
+    HostSession idle = parkedSession.getAndSet(null);
+    if (idle != null) {
+      idle.empty();
+    }
     for (int place = 0; place < parked.length(); place++) {
       long block = parked.getAndSet(place, 0);
       if (block != 0) {

@@ -11,18 +11,15 @@ class HostSession implements Device.Session {
   private static final long LARGEST_KEPT = 64 << 10;
   private static final int MOST_KEPT_BYTES = 1 << 20;
 
-  /** A strand that frees no more blocks than this is not worth its own lists. */
-  private static final int FEW = 3;
-
-  private static final long[] NONE = {};
+  /** A session that keeps no more than this is parked with its blocks, for the next call. */
+  private static final int MOST_PARKED_BYTES = 16 << 10;
 
   private final HostMemory memory;
 
   /** For each size class a list of blocks, or 0. Each block begins with the address of the next. */
-  private long[] kept = NONE;
+  private final long[] kept = new long[Pool.sizeClass(LARGEST_KEPT) + 1];
 
   private long keptBytes;
-  private long freed;
 
   HostSession(HostMemory memory) {
     this.memory = memory;
@@ -34,7 +31,7 @@ class HostSession implements Device.Session {
       return memory.take(bytes);
     }
     int sizeClass = Pool.sizeClass(bytes);
-    if (sizeClass >= kept.length || kept[sizeClass] == 0) {
+    if (kept[sizeClass] == 0) {
       return memory.take(Pool.capacity(sizeClass));
     }
     return reuse(sizeClass);
@@ -50,12 +47,9 @@ class HostSession implements Device.Session {
 
   @Override
   public void give(long block, long bytes) {
-    if (bytes > LARGEST_KEPT || keptBytes >= MOST_KEPT_BYTES || ++freed <= FEW) {
+    if (bytes > LARGEST_KEPT || keptBytes >= MOST_KEPT_BYTES) {
       memory.give(block, charged(bytes));
       return;
-    }
-    if (kept.length == 0) {
-      kept = new long[Pool.sizeClass(LARGEST_KEPT) + 1];
     }
     int sizeClass = Pool.sizeClass(bytes);
     Memory.ALL.set(ValueLayout.JAVA_LONG, block, kept[sizeClass]);
@@ -88,6 +82,13 @@ class HostSession implements Device.Session {
 
   @Override
   public void close() {
+    if (keptBytes > MOST_PARKED_BYTES || !memory.park(this)) {
+      empty();
+    }
+  }
+
+  /** Gives back the blocks that it keeps. */
+  void empty() {
     for (int sizeClass = 0; keptBytes > 0; sizeClass++) {
       long bytes = Pool.capacity(sizeClass);
       while (kept[sizeClass] != 0) {
