@@ -38,9 +38,11 @@ import dev.jera.core.Subscript;
 import dev.jera.core.Target;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
+import dev.jera.diagnostic.Fault;
 import dev.jera.diagnostic.Span;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeBuilder;
+import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
 import dev.jera.scalar.Constant;
@@ -52,6 +54,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 
 /**
  * Lowers the statements of one definition. Statements may be lowered more than once, as the passes
@@ -255,8 +258,7 @@ public final class Lowering {
         var term = new Term.Apply(operator, type, terms(operands));
         bind(statement.result(), code.local(statement.result().name(), term));
       }
-      case Check check ->
-          code.emit(new Code.Check(term(check.condition()), check.fault(), terms(check.values())));
+      case Check check -> check(check);
       case Index index ->
           bind(statement.result(), read(select(view(index.array()), index.subscripts())));
       case Update update -> {
@@ -299,6 +301,23 @@ public final class Lowering {
       }
       case Prefix _, Derivative _, CustomAdjoint _ ->
           throw new IllegalStateException("cannot lower " + statement + " here");
+    }
+  }
+
+  /** Once an argument has the size that its type requires, its strides are in terms of that. */
+  private void check(Check check) {
+    List<Term> shown = terms(check.values());
+    code.emit(new Code.Check(term(check.condition()), check.fault(), shown));
+    if (check.fault().kind() == Fault.Kind.ARGUMENT && shown.getFirst() instanceof Local actual) {
+      UnaryOperator<Term> known = size -> size.equals(actual) ? shown.getLast() : size;
+      values.replaceAll(
+          (_, value) ->
+              switch (value) {
+                case Value.Scalar(Term size) -> new Value.Scalar(known.apply(size));
+                case View view when view.isRowMajor() ->
+                    View.rowMajor(view.pointer(), view.offset(), Lists.map(view.shape(), known));
+                case View view -> view;
+              });
     }
   }
 
