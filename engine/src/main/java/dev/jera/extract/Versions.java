@@ -66,7 +66,19 @@ final class Versions {
       var out = new Builder();
       return out.body(() -> out.parallel(nest.at(Level.SEQUENTIAL)));
     }
+    if (target.isGrid() && isIrregular(nest, isConstant)) {
+      var out = new Builder();
+      return out.body(
+          () -> {
+            Parallel steadier = Nests.collapse(SharedSizes.hoist(out, nest));
+            return new Rewriter(out).inline(new Versions(steadier, target, isConstant).plan());
+          });
+    }
     return new Versions(Nests.collapse(nest), target, isConstant).plan();
+  }
+
+  private static boolean isIrregular(Parallel nest, Predicate<Call> isConstant) {
+    return new GridLimits(nest, Nests.bound(nest), isConstant).allocatesIrregularly();
   }
 
   private Body plan() {

@@ -27,7 +27,7 @@ final class Launches {
   private static final int REMEMBERED = 256;
 
   /** A batch becomes a graph when it is seen this many times. */
-  private static final int SIGHTINGS = 3;
+  private static final int SIGHTINGS = 2;
 
   private static final int CAPTURE_MODE_RELAXED = 2;
 

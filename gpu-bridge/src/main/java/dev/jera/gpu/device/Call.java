@@ -8,10 +8,14 @@ import dev.jera.runtime.Buffer;
 import dev.jera.runtime.Failure;
 import java.lang.foreign.MemorySegment;
 import java.util.OptionalInt;
+import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** One call's use of a device, and the failures of its kernels. */
 final class Call implements Device.Session {
+  private static final AtomicLong CALLS = new AtomicLong();
+
+  final long number = CALLS.incrementAndGet();
   private final Resident program;
   private final Gpu gpu;
   private final Block.Fetch fetch = this::fetch;

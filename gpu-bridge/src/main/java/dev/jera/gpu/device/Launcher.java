@@ -83,11 +83,11 @@ final class Launcher implements Routine {
             (int) words[inputs.size() + 1],
             prepared().areDistinct(arguments),
             template.switches(arguments));
+    var call = (Call) strand.session;
     Resident.Compiled kernel =
         versions
             .computeIfAbsent(shape, _ -> new Versions(program, template, shape, changing))
-            .choose(blocks, arguments);
-    var call = (Call) strand.session;
+            .choose(call.number, blocks, arguments);
     Profiler profiler = program.settings.profiler().orElse(null);
     if (profiler == null) {
       call.launch(kernel, blocks, sharedBytes, arguments, this);

@@ -27,6 +27,9 @@ final class Versions {
    */
   private static final int MANY_LAUNCHES = 4000;
 
+  /** So many in one call will keep coming, and that call may as well be the one that waits. */
+  private static final int MANY_IN_A_CALL = 100;
+
   private static final int MOST_SPECIALISATIONS = 6;
 
   private static final List<Range> WIDENINGS =
@@ -48,6 +51,8 @@ final class Versions {
   private Resident.@Nullable Compiled special;
 
   private int generalLaunches;
+  private long lastCall;
+  private int launchesInCall;
   private int specialisations;
 
   Versions(Resident program, Template template, Template.Shape shape, Set<Slot> changing) {
@@ -57,7 +62,9 @@ final class Versions {
     this.changing = changing;
   }
 
-  synchronized Resident.Compiled choose(long blocks, long[] arguments) {
+  synchronized Resident.Compiled choose(long call, long blocks, long[] arguments) {
+    launchesInCall = call == lastCall ? launchesInCall + 1 : 1;
+    lastCall = call;
     int arity = template.arity();
     for (int i = 0; i <= arity; i++) {
       observe(i, i < arity ? arguments[i] : blocks);
@@ -111,7 +118,9 @@ final class Versions {
     return switch (program.settings.vectors()) {
       case NEVER -> false;
       case WHEN_WARM ->
-          blocks * shape.threads() >= LARGE_LAUNCH || generalLaunches >= MANY_LAUNCHES;
+          blocks * shape.threads() >= LARGE_LAUNCH
+              || generalLaunches >= MANY_LAUNCHES
+              || Math.min(generalLaunches, launchesInCall) >= MANY_IN_A_CALL;
       case ALWAYS -> true;
     };
   }
