@@ -96,7 +96,7 @@ public final class Accumulation {
   static List<Value> combine(
       Lowering lowering, Combiner combiner, List<Value> left, List<Value> right) {
     Body body = combiner.operator().body();
-    if (isElementwise(body.statements(), body.results(), combiner.left())) {
+    if (isElementwise(body.statements(), body.results(), combiner.left(), List.of())) {
       Lists.pairwise(
           body.results(),
           left,
@@ -113,16 +113,23 @@ public final class Accumulation {
                 : results.get(i));
   }
 
-  /** Whether the results come from one map that reads the left arrays only where it then writes. */
+  /**
+   * Whether the results come from one nest of maps that reads the left arrays only where it then
+   * writes.
+   */
   private static boolean isElementwise(
-      List<Statement> statements, List<Atom> results, List<Variable> left) {
+      List<Statement> statements, List<Atom> results, List<Variable> left, List<Axis> outer) {
     if (statements.size() != 1
         || !statements.getFirst().results().equals(results)
         || !(statements.getFirst().expression() instanceof Parallel map)
         || !map.sinks().stream().allMatch(Sink.Collect.class::isInstance)) {
       return false;
     }
-    List<Subscript> here = Subscript.at(Lists.map(map.axes(), Axis::index));
+    List<Axis> axes = Lists.concat(outer, map.axes());
+    if (isElementwise(map.statements(), Lists.flatMap(map.sinks(), Sink::operands), left, axes)) {
+      return true;
+    }
+    List<Subscript> here = Subscript.at(Lists.map(axes, Axis::index));
     List<Statement> others =
         Lists.filter(
             map.statements(),

@@ -1,5 +1,7 @@
 package dev.jera.gpu.opencl;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jera.gpu.kernel.Step;
 import dev.jera.gpu.kernel.Step.Assign;
 import dev.jera.gpu.kernel.Step.If;
@@ -87,8 +89,9 @@ final class UnconditionalBarriers {
     return Lists.flatMap(
         stretch,
         (Step step) ->
-            step instanceof Leave(int number) && inside.get(number) instanceof Local running
-                ? List.of(new Assign(running, Terms.FALSE), new Leave(end))
+            step instanceof Leave(int number) && inside.containsKey(number)
+                ? List.of(
+                    new Assign(requireNonNull(inside.get(number)), Terms.FALSE), new Leave(end))
                 : List.of(Steps.withBodies(step, inner -> redirect(inner, end))));
   }
 
