@@ -22,6 +22,9 @@ public class ScalarCosts {
 
   protected final Trips trips;
 
+  /** Within a {@code while} loop, few lanes are left to wait together. */
+  private int enclosingWhiles;
+
   public ScalarCosts(Trips trips) {
     this.trips = trips;
   }
@@ -61,11 +64,18 @@ public class ScalarCosts {
   }
 
   protected double loop(Code.For loop) {
-    return trips.of(loop) * (turn(loop.body()) + 0.5);
+    return trips.of(loop) * (block(loop.body()) + waiting(loop.body()) + 0.5);
   }
 
-  private double turn(List<Code> body) {
-    return block(body) + (chases(body) ? LATENCY : 0);
+  private double repeat(Code.While loop) {
+    enclosingWhiles++;
+    double turn = BRANCH + term(loop.condition()) + block(loop.body());
+    enclosingWhiles--;
+    return Trips.OF_WHILE * (turn + waiting(loop.body()));
+  }
+
+  private double waiting(List<Code> body) {
+    return enclosingWhiles == 0 && chases(body) ? LATENCY : 0;
   }
 
   /** Whether what one turn loads decides, with no branch to guess at, where the next one looks. */
@@ -103,8 +113,7 @@ public class ScalarCosts {
               + trips.odds(branch) * side(branch.then())
               + (1 - trips.odds(branch)) * side(branch.otherwise());
       case Code.For loop -> loop(loop);
-      case Code.While loop ->
-          Trips.OF_WHILE * (BRANCH + term(loop.condition()) + turn(loop.body()));
+      case Code.While loop -> repeat(loop);
       case Code.Combine combine -> terms(combine.values()) + block(combine.fold().step());
       case Code.Serial serial -> block(serial.body());
       case Code.Check check -> term(check.condition());
