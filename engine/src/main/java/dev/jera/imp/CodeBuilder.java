@@ -77,8 +77,14 @@ public final class CodeBuilder {
   }
 
   public Local atomic(Access access, Pointer pointer, Term index, Term... operands) {
-    var old = new Local("old", pointer.element());
-    emit(new Atomic(access, List.of(old), pointer, index, List.of(operands)));
+    return atomic(access, pointer, index, 1, List.of(operands)).getFirst();
+  }
+
+  /** The same on so many adjacent elements. */
+  public List<Local> atomic(
+      Access access, Pointer pointer, Term index, int count, List<Term> operands) {
+    List<Local> old = Lists.tabulate(count, _ -> new Local("old", pointer.element()));
+    emit(new Atomic(access, old, pointer, index, operands));
     return old;
   }
 

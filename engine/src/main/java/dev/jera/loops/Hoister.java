@@ -52,14 +52,17 @@ final class Hoister extends Reasoner {
   private static boolean startsWithFixedCheck(Code.For loop) {
     Set<Slot> varying = Usage.of(List.of(loop)).written();
     for (Code code : loop.body()) {
-      boolean fixed = Collections.disjoint(Usage.of(List.of(code)).read(), varying);
       if (!(code instanceof Code.Assign assign)) {
-        return fixed && code instanceof Code.Check;
-      } else if (fixed) {
+        return code instanceof Code.Check && readsNone(code, varying);
+      } else if (readsNone(code, varying)) {
         varying.remove(assign.target());
       }
     }
     return false;
+  }
+
+  private static boolean readsNone(Code code, Set<Slot> slots) {
+    return Collections.disjoint(Usage.of(List.of(code)).read(), slots);
   }
 
   @Override

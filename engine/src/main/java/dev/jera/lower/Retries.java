@@ -112,10 +112,7 @@ public record Retries(CodeBuilder code) {
   }
 
   private List<Local> atomic(Access access, View cell, List<Term> operands) {
-    List<Local> old =
-        Lists.tabulate(cell.rank() == 0 ? 1 : 2, _ -> new Local("old", cell.pointer().element()));
-    code.emit(new Code.Atomic(access, old, cell.pointer(), cell.offset(), operands));
-    return old;
+    return code.atomic(access, cell.pointer(), cell.offset(), cell.rank() == 0 ? 1 : 2, operands);
   }
 
   private static Term differ(List<? extends Term> these, List<? extends Term> those) {
