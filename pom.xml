@@ -29,6 +29,9 @@
     <jera.target>target</jera.target>
     <javac.lint>-Xlint:all,-incubating,-restricted,-processing,-classfile,-path,-module,-exports,-options</javac.lint>
     <errorprone>-Xplugin:ErrorProne -Xep:MissingSummary:OFF -Xep:InvalidBlockTag:OFF -Xep:IdentityHashMapUsage:OFF -XepExcludedPaths:.*/generated-sources/.* -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
+    <test.jvm>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xmx3g</test.jvm>
+    <!-- What bin/jera adds, with which kernels are other bytecode. -->
+    <test.exports>--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED --add-exports=java.base/jdk.internal.vm.vector=ALL-UNNAMED</test.exports>
   </properties>
 
   <dependencies>
@@ -85,7 +88,7 @@
           <version>3.5.4</version>
           <configuration>
             <useModulePath>false</useModulePath>
-            <argLine>--add-modules=jdk.incubator.vector --enable-native-access=ALL-UNNAMED -XX:+UseSerialGC -Xmx3g</argLine>
+            <argLine>${test.jvm}</argLine>
             <systemPropertyVariables>
               <jera.root>${maven.multiModuleProjectDirectory}</jera.root>
             </systemPropertyVariables>

@@ -27,4 +27,26 @@
       <version>${asm.version}</version>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>intrinsics</id>
+            <goals>
+              <goal>test</goal>
+            </goals>
+            <configuration>
+              <argLine>${test.jvm} ${test.exports} -XX:-DontCompileHugeMethods -Djera.coldPoints=0</argLine>
+              <includes>
+                <include>**/vector/*Test.java</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

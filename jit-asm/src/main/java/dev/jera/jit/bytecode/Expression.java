@@ -34,6 +34,11 @@ public sealed interface Expression permits Variable, Node {
     return Instructions.literal(double.class, value);
   }
 
+  /** The null of a type. */
+  static Expression none(Class<?> type) {
+    return Instructions.plain(type, Opcodes.ACONST_NULL);
+  }
+
   /** Calls the public static method that Java would pick for these arguments. */
   static Expression call(Class<?> owner, String method, Expression... arguments) {
     return Members.call(owner, method, List.of(), List.of(arguments));
@@ -65,6 +70,11 @@ public sealed interface Expression permits Variable, Node {
   /** Java's cast, except that a {@code boolean} and the {@code int} 0 or 1 also convert. */
   default Expression cast(Class<?> target) {
     return Instructions.cast(this, target);
+  }
+
+  /** This object, which must be of the very class given. HotSpot then knows as much. */
+  default Expression exactly(Expression kind) {
+    return new Node.Exact(this, kind);
   }
 
   default Expression plus(Expression other) {

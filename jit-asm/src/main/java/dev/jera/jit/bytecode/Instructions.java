@@ -104,7 +104,7 @@ final class Instructions {
     if (type.isPrimitive() && onStack(type) != onStack(value.type())) {
       throw new IllegalArgumentException("expected " + type + ", not " + value.type());
     }
-    return cast(value, type);
+    return !type.isPrimitive() && type.isAssignableFrom(value.type()) ? value : cast(value, type);
   }
 
   static void requireAlike(Expression left, Expression right) {

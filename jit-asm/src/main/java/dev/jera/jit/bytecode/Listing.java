@@ -66,6 +66,7 @@ final class Listing {
         add(operation.instruction());
       }
       case Choice choice -> choose(choice);
+      case Node.Exact exact -> confirm(exact);
       case Node.Test test -> {
         var fails = new Label();
         var end = new Label();
@@ -103,7 +104,7 @@ final class Listing {
         }
       }
       case Comparison comparison -> compare(outcome, comparison, target);
-      case Variable _, Operation _, Choice _ -> {
+      case Variable _, Operation _, Choice _, Node.Exact _ -> {
         push(condition);
         jump(outcome ? Opcodes.IFNE : Opcodes.IFEQ, target);
       }
@@ -131,6 +132,17 @@ final class Listing {
       add(type == long.class ? Opcodes.LCMP : type == float.class ? Opcodes.FCMPG : Opcodes.DCMPG);
       jump(jump, target);
     }
+  }
+
+  private void confirm(Node.Exact exact) {
+    var end = new Label();
+    push(exact.value());
+    push(Instructions.plain(Object.class, Opcodes.DUP).invoke("getClass"));
+    push(exact.kind());
+    jump(Opcodes.IF_ACMPEQ, end);
+    add(Opcodes.ACONST_NULL);
+    add(Opcodes.ATHROW);
+    place(end);
   }
 
   private void choose(Choice choice) {

@@ -8,13 +8,16 @@ import org.objectweb.asm.Label;
 import org.objectweb.asm.Opcodes;
 
 /**
- * Writes the body of a method that returns nothing, statement by statement.
+ * Writes the body of a method, statement by statement.
  *
  * @param <T> the interface that the method implements
  */
 public final class MethodBuilder<T> {
-  /** HotSpot never compiles a method of more bytes. */
+  /** By default HotSpot never compiles a method of more bytes. */
   public static final int LIMIT = 8000;
+
+  /** Where it does, jumps still fit in two bytes. */
+  private static final int HUGE_LIMIT = 30_000;
 
   private static final int LARGEST_INLINED = 325;
 
@@ -88,6 +91,15 @@ public final class MethodBuilder<T> {
     listing.pop(expression.type());
   }
 
+  /** Returns what the expression gives, if anything. */
+  public void give(Expression result) {
+    listing.push(result);
+    listing.add(
+        result.type() == void.class
+            ? Opcodes.RETURN
+            : Instructions.opcode(result.type(), Opcodes.IRETURN));
+  }
+
   public void raise(Expression exception) {
     listing.push(exception);
     listing.add(Opcodes.ATHROW);
@@ -158,10 +170,19 @@ public final class MethodBuilder<T> {
     }
   }
 
-  /** Ends the method, and says whether it is small enough for HotSpot to compile. */
+  /** Ends the method, and says whether it is within the {@link #LIMIT}. */
   public boolean fits() {
+    return isWithin(LIMIT);
+  }
+
+  /** Ends the method, and says whether this JVM will compile it. */
+  public boolean isCompilable() {
+    return isWithin(HotSpot.COMPILES_HUGE_METHODS ? HUGE_LIMIT : LIMIT);
+  }
+
+  private boolean isWithin(int bytes) {
     // Labels and casts take no bytes, but are never half of a listing.
-    return listing.length() < 2 * LIMIT && owner.assemble(listing) < LIMIT;
+    return listing.length() < 2 * bytes && owner.assemble(listing) < bytes;
   }
 
   /** Ends the method and loads it. */

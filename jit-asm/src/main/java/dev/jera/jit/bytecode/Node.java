@@ -21,6 +21,14 @@ sealed interface Node extends Expression {
     }
   }
 
+  /** An object, once its class has been compared with the one that it is known to have. */
+  record Exact(Expression value, Expression kind) implements Node {
+    @Override
+    public Class<?> type() {
+      return value.type();
+    }
+  }
+
   /** A condition that is best computed by jumping. */
   sealed interface Test extends Node {
     @Override

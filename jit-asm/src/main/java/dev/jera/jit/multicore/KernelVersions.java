@@ -3,6 +3,7 @@ package dev.jera.jit.multicore;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
 import dev.jera.imp.ImperativeProgram;
+import dev.jera.jit.bytecode.HotSpot;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.vector.Vectoriser;
@@ -13,7 +14,7 @@ final class KernelVersions {
   private KernelVersions() {}
 
   static BoxCode compile(KernelSource kernel, Settings settings) {
-    return Vectoriser.compile(kernel, settings.vectors(), MulticoreProvider.Features.HAS_FMA);
+    return Vectoriser.compile(kernel, settings.vectors(), HotSpot.HAS_FMA);
   }
 
   /** What the vectoriser makes of each kernel, for {@code jera dump}. */

@@ -1,11 +1,11 @@
 package dev.jera.jit.multicore;
 
-import com.sun.management.HotSpotDiagnosticMXBean;
 import dev.jera.core.Target;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodePrinter;
 import dev.jera.imp.ImperativeProgram;
 import dev.jera.imp.Slot;
+import dev.jera.jit.bytecode.HotSpot;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.Bounds;
 import dev.jera.jit.execute.Device;
@@ -16,7 +16,6 @@ import dev.jera.loops.Loops;
 import dev.jera.runtime.Executable;
 import dev.jera.runtime.Provider;
 import dev.jera.runtime.Settings;
-import java.lang.management.ManagementFactory;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.SequencedMap;
@@ -49,7 +48,7 @@ public final class MulticoreProvider implements Provider {
   private record Processor(Settings settings, Supplier<Device> memories) implements Machine {
     @Override
     public Target target() {
-      return Target.cpu(Features.HAS_FMA);
+      return Target.cpu(HotSpot.HAS_FMA);
     }
 
     @Override
@@ -92,14 +91,5 @@ public final class MulticoreProvider implements Provider {
     public Routine launcher(Code.GridLaunch launch, List<Slot> parameters, Set<Slot> changing) {
       throw new IllegalArgumentException("a CPU has no grid for " + launch.kernel().name());
     }
-  }
-
-  /** Without the instruction, {@link Math#fma} is hundreds of times slower than two operations. */
-  static final class Features {
-    static final boolean HAS_FMA =
-        Boolean.parseBoolean(
-            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class)
-                .getVMOption("UseFMA")
-                .getValue());
   }
 }

@@ -18,6 +18,7 @@ import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Procedure;
 import dev.jera.imp.Term;
+import dev.jera.jit.vector.emit.VectorMethod;
 import dev.jera.runtime.Executable;
 import dev.jera.runtime.Provider;
 import dev.jera.runtime.Settings;
@@ -33,7 +34,10 @@ import java.util.concurrent.atomic.AtomicBoolean;
  */
 final class Rehearsal {
   private static final AtomicBoolean STARTED = new AtomicBoolean();
-  private static final Term SIZE = literal(64);
+
+  /** Where C2 can do without a first run of the API, the kernel is too short to enter its lanes. */
+  private static final Term SIZE = literal(VectorMethod.needsApi() ? 64 : 1);
+
   private static final long MEMORY_LIMIT = 1 << 20;
 
   private final CodeBuilder code = new CodeBuilder();

@@ -1,6 +1,7 @@
 package dev.jera.jit.vector;
 
 import dev.jera.jit.emit.KernelSource;
+import dev.jera.jit.vector.emit.VectorMethod;
 import java.util.List;
 import java.util.Optional;
 
@@ -12,7 +13,7 @@ final class Candidates {
   private static final int MOST_BUILT = 4;
 
   /** About how long C2 takes over a statement in lanes. */
-  private static final double NANOS_PER_STATEMENT = 8_000_000;
+  private static final double NANOS_PER_STATEMENT = VectorMethod.needsApi() ? 6_000_000 : 2_000_000;
 
   private final KernelSource kernel;
   private final Plan.Pins pins;

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * cold; a large one waits for C2.
  */
 final class ForcedKernel implements BoxCode {
-  private static final long LARGE = 1 << 12;
+  /** Tests set this to 0, to have all their answers come from C2's code. */
+  private static final long LARGE = Long.getLong("jera.coldPoints", 1 << 12);
 
   private final Candidates candidates;
   private final Supplier<VectorKernel> blind;

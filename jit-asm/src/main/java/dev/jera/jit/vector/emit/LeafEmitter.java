@@ -34,7 +34,6 @@ import dev.jera.jit.vector.machine.Instruction.Store;
 import dev.jera.jit.vector.machine.Instruction.Summarise;
 import dev.jera.jit.vector.machine.Instruction.Unreachable;
 import dev.jera.jit.vector.machine.Leaf;
-import dev.jera.jit.vector.machine.Opcode;
 import dev.jera.jit.vector.machine.Register;
 import dev.jera.jit.vector.machine.Shape;
 import dev.jera.scalar.Constant;
@@ -42,8 +41,10 @@ import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * Writes a leaf's method. C2 will have no profile of it, and then takes a jump on equality to be
@@ -72,16 +73,19 @@ final class LeafEmitter {
   private final Footprint footprint;
   private final Map<Object, Variable> variables = new HashMap<>();
 
+  /** The registers that have been written since paths last met. */
+  private final Set<Register> fresh = new HashSet<>();
+
   /** A step that C2 cannot see through, or it would copy an outer loop to count it in ints. */
   private final Variable one;
 
   private final Variable polls;
   private int zeros;
 
-  private LeafEmitter(Linkage linkage, Leaf leaf, Primer primer) {
+  private LeafEmitter(Linkage linkage, Leaf leaf, Primer primer, boolean intrinsics) {
     this.linkage = linkage;
     this.method = linkage.assembly().method(leaf.name(), LeafCode.class);
-    this.calls = new VectorCalls(method);
+    this.calls = intrinsics ? new IntrinsicCalls(method, leaf.body()) : new ApiCalls(method);
     this.primer = primer;
     this.polls = method.let(Expression.of(0));
     this.one = method.let(opaqueZero().plus(Expression.of(1L)));
@@ -89,8 +93,9 @@ final class LeafEmitter {
   }
 
   /** The primer is told of each kind of operation that the method has. */
-  static MethodBuilder<LeafCode> emit(Linkage linkage, Leaf leaf, Primer primer) {
-    var emitter = new LeafEmitter(linkage, leaf, primer);
+  static MethodBuilder<LeafCode> emit(
+      Linkage linkage, Leaf leaf, Primer primer, boolean intrinsics) {
+    var emitter = new LeafEmitter(linkage, leaf, primer, intrinsics);
     MethodBuilder<LeafCode> method = emitter.method;
     Variable mode = method.parameter(0);
     method.branch(
@@ -107,7 +112,9 @@ final class LeafEmitter {
   }
 
   private void block(List<Instruction> block) {
+    fresh.clear();
     block.forEach(this::instruction);
+    fresh.clear();
   }
 
   private void instruction(Instruction instruction) {
@@ -117,11 +124,12 @@ final class LeafEmitter {
         primer.store(store.value().shape());
         Expression address =
             use(store.pointer(), store.index(), store.bytes(), store.value().shape().bytes());
-        method.run(calls.store(read(store.value()), address));
+        method.run(calls.store(store.value().shape(), read(store.value()), address));
       }
       case Summarise(Local target, Instruction.Summary summary, Register operand) -> {
-        primer.summarise(summary, target.type(), operand.shape());
-        method.set(variable(target), VectorCalls.summarise(summary, target.type(), read(operand)));
+        primer.summarise(summary, operand.shape());
+        Expression result = calls.summarise(summary, operand.shape(), read(operand));
+        method.set(variable(target), Scalars.fromBits(target.type(), result));
       }
       case PageOffset offset when Bounds.ARE_CHECKED ->
           // No vector then seems to lie in one page, so idle lanes read nothing.
@@ -148,9 +156,8 @@ final class LeafEmitter {
 
   private void define(Definition definition) {
     Register target = definition.target();
-    Expression value = value(definition);
-    boolean copies = definition instanceof Compute compute && compute.opcode() == Opcode.MOVE;
-    method.set(variable(target), copies ? value : calls.exactly(target.shape(), value));
+    method.set(variable(target), calls.fit(target, value(definition)));
+    fresh.add(target);
   }
 
   private Expression value(Definition definition) {
@@ -165,7 +172,8 @@ final class LeafEmitter {
               Lists.map(compute.operands(), this::read));
       case Shift shift ->
           calls.shift(shift.opcode(), shape, read(shift.operand()), term(shift.count()));
-      case Permute permute -> calls.permute(shape, read(permute.operand()), permute.sources());
+      case Permute permute ->
+          calls.permute(shape, read(permute.operand()), calls.shuffle(shape, permute.sources()));
       case Broadcast broadcast -> calls.broadcast(shape, term(broadcast.value()));
       case Seed(Register _, Term value) -> {
         Expression bits = Scalars.toWord(value.type(), term(value)).xor(opaqueZero());
@@ -322,14 +330,13 @@ final class LeafEmitter {
   }
 
   private Expression read(Register register) {
-    return footprint.isWrittenOnce(register)
+    return footprint.isWrittenOnce(register) || fresh.contains(register)
         ? variable(register)
         : calls.exactly(register.shape(), variable(register));
   }
 
   private Variable variable(Register register) {
-    return variables.computeIfAbsent(
-        register, _ -> method.variable(Species.publicType(register.shape())));
+    return variables.computeIfAbsent(register, _ -> method.variable(calls.type(register)));
   }
 
   private Variable variable(Slot slot) {

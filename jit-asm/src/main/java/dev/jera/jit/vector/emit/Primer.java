@@ -20,11 +20,12 @@ import dev.jera.util.Lists;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.EnumSet;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
-import java.util.function.Supplier;
 
 /**
  * Runs each kind of operation that a leaf has, on zeros in memory of its own. The Vector API links
@@ -39,15 +40,11 @@ final class Primer {
   private static final MemorySegment MEMORY = Arena.ofAuto().allocate(WIDEST_VECTOR, WIDEST_VECTOR);
 
   private final Assembly assembly;
-  private final MethodBuilder<LongConsumer> method;
-  private final VectorCalls calls;
-  private final Set<List<?>> seen = new HashSet<>();
+  private final Map<List<?>, Function<ApiCalls, Expression>> operations = new LinkedHashMap<>();
   private final Set<Primitive> accessed = EnumSet.noneOf(Primitive.class);
 
   Primer(Assembly assembly) {
     this.assembly = assembly;
-    this.method = assembly.method("primer", LongConsumer.class);
-    this.calls = new VectorCalls(method);
   }
 
   void definition(Definition definition) {
@@ -57,38 +54,57 @@ final class Primer {
         List<Shape> from = Lists.map(compute.operands(), operand -> operand.shape());
         once(
             List.of(compute.opcode(), from, shape),
-            () ->
+            calls ->
                 calls.compute(
-                    compute.opcode(), from.getFirst(), shape, Lists.map(from, this::zero)));
+                    compute.opcode(),
+                    from.getFirst(),
+                    shape,
+                    Lists.map(from, each -> zero(calls, each))));
       }
       case Shift shift ->
           once(
               List.of(shift.opcode(), shape),
-              () -> calls.shift(shift.opcode(), shape, zero(shape), Expression.of(1)));
+              calls -> calls.shift(shift.opcode(), shape, zero(calls, shape), Expression.of(1)));
       case Permute permute ->
           once(
               List.of(Permute.class, shape),
-              () -> calls.permute(shape, zero(shape), permute.sources()));
-      case Broadcast _, Seed _, Pattern _ -> once(List.of(shape), () -> zero(shape));
-      case Load _ -> once(List.of(Load.class, shape), () -> calls.load(shape, method.parameter(0)));
+              calls ->
+                  calls.permute(
+                      shape, zero(calls, shape), calls.shuffle(shape, permute.sources())));
+      case Broadcast _, Seed _, Pattern _ -> once(List.of(shape), calls -> zero(calls, shape));
+      case Load _ ->
+          once(
+              List.of(Load.class, shape),
+              calls -> calls.load(shape, Expression.of(MEMORY.address())));
     }
   }
 
   void store(Shape shape) {
-    once(List.of("store", shape), () -> calls.store(zero(shape), method.parameter(0)));
+    once(
+        List.of("store", shape),
+        calls -> calls.store(shape, zero(calls, shape), Expression.of(MEMORY.address())));
   }
 
-  void summarise(Summary summary, Primitive type, Shape shape) {
-    once(List.of(summary, shape), () -> VectorCalls.summarise(summary, type, zero(shape)));
+  void summarise(Summary summary, Shape shape) {
+    once(List.of(summary, shape), calls -> calls.summarise(summary, shape, zero(calls, shape)));
   }
 
   void scalarAccess(Primitive type) {
     accessed.add(type);
   }
 
-  /** Links everything, and gives what is to be repeated until the leaf is compiled. */
-  Runnable run() {
+  void link() {
+    MethodBuilder<LongConsumer> method = assembly.method("primer", LongConsumer.class);
+    var calls = new ApiCalls(method);
+    operations.values().forEach(operation -> method.run(operation.apply(calls)));
     method.load().accept(MEMORY.address());
+  }
+
+  /** What is to be repeated until the leaf is compiled. */
+  Runnable training() {
+    if (accessed.isEmpty()) {
+      return () -> {};
+    }
     MethodBuilder<LongConsumer> scalars = assembly.method("primer", LongConsumer.class);
     Expression address = scalars.parameter(0);
     accessed.forEach(
@@ -101,14 +117,12 @@ final class Primer {
     };
   }
 
-  private void once(List<?> key, Supplier<Expression> operation) {
-    if (seen.add(key)) {
-      method.run(operation.get());
-    }
+  private void once(List<?> key, Function<ApiCalls, Expression> operation) {
+    operations.putIfAbsent(key, operation);
   }
 
-  private Expression zero(Shape shape) {
+  private static Expression zero(ApiCalls calls, Shape shape) {
     Constant zero = new Constant(shape.isMask() ? Primitive.BOOL : shape.element(), 0);
-    return calls.exactly(shape, calls.broadcast(shape, Scalars.literal(zero)));
+    return calls.broadcast(shape, Scalars.literal(zero));
   }
 }

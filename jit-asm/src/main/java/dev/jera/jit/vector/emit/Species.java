@@ -56,8 +56,14 @@ public final class Species {
     };
   }
 
+  /** C2 expands an operation only once the classes of its vectors have been initialised. */
   static Class<?> exactType(Shape shape) {
-    return shape.isMask() ? of(shape).maskType() : of(shape).vectorType();
+    Object sample = shape.isMask() ? of(shape).maskAll(false) : of(shape).zero();
+    return sample.getClass();
+  }
+
+  static Class<?> shuffleType(Shape shape) {
+    return of(shape).iotaShuffle(0, 1, false).getClass();
   }
 
   /** The vector or mask with the given bits in its lanes. */

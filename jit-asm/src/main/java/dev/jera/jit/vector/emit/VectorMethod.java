@@ -5,6 +5,7 @@ import dev.jera.jit.bytecode.MethodBuilder;
 import dev.jera.jit.emit.Linkage;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.vector.machine.Leaf;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,7 @@ public final class VectorMethod {
   private final MethodBuilder<LeafCode> method;
   private final LeafCode code;
   private final Primer primer;
+  private final boolean usesApi;
   private final Expression routine;
   private @Nullable Runnable training;
 
@@ -49,13 +51,25 @@ public final class VectorMethod {
 
   public VectorMethod(Linkage linkage, Leaf leaf) {
     this.primer = new Primer(linkage.assembly());
-    this.method = LeafEmitter.emit(linkage, leaf, primer);
+    // Calls of intrinsics take up to twice the bytes.
+    Optional<MethodBuilder<LeafCode>> direct =
+        Intrinsic.areAvailable()
+            ? Optional.of(LeafEmitter.emit(linkage, leaf, primer, true))
+                .filter(MethodBuilder::isCompilable)
+            : Optional.empty();
+    this.usesApi = direct.isEmpty();
+    this.method = direct.orElseGet(() -> LeafEmitter.emit(linkage, leaf, primer, false));
     this.code = method.load();
     this.routine =
         linkage
             .assembly()
             .declare(leaf.name(), Routine.class, methods -> adapt(methods.get()))
             .expression();
+  }
+
+  /** Whether this JVM keeps the vector intrinsics to itself. */
+  public static boolean needsApi() {
+    return !Intrinsic.areAvailable();
   }
 
   /** The {@link Routine} by which generated code calls the leaf. */
@@ -67,7 +81,10 @@ public final class VectorMethod {
   public void poke() {
     if (training == null) {
       method.loadNamedClasses();
-      training = primer.run();
+      if (usesApi) {
+        primer.link();
+      }
+      training = primer.training();
     }
     training.run();
     for (int poke = 0; poke < POKES; poke++) {
@@ -82,7 +99,7 @@ public final class VectorMethod {
 
   /** Whether the method is small enough for HotSpot to compile at all. */
   public boolean fits() {
-    return method.fits();
+    return method.isCompilable();
   }
 
   /** Whether C2's code is in place. One slow moment is no proof against it. */
