@@ -13,6 +13,7 @@ import dev.jera.core.Rewriter;
 import dev.jera.core.Sink;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;

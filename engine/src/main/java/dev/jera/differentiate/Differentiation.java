@@ -19,6 +19,7 @@ import dev.jera.core.Type;
 import dev.jera.core.Variable;
 import dev.jera.core.Walker;
 import dev.jera.diagnostic.Span;
+import dev.jera.optimise.Algebra;
 import dev.jera.optimise.Optimiser;
 import dev.jera.util.Lists;
 import java.util.ArrayList;

@@ -37,6 +37,7 @@ import dev.jera.core.Sink;
 import dev.jera.core.Statement;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;

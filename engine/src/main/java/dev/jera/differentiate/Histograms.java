@@ -13,6 +13,7 @@ import dev.jera.core.Combiner;
 import dev.jera.core.Origin;
 import dev.jera.core.Sink;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.List;

@@ -7,6 +7,7 @@ import dev.jera.core.Expression.Operation;
 import dev.jera.core.Expression.Transpose;
 import dev.jera.core.Statement;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

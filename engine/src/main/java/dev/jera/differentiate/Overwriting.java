@@ -16,6 +16,8 @@ import dev.jera.core.Rewriter;
 import dev.jera.core.Sink;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
+import dev.jera.optimise.Replay;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.List;

@@ -15,6 +15,8 @@ import dev.jera.core.Origin;
 import dev.jera.core.Sink;
 import dev.jera.core.Statement;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
+import dev.jera.optimise.Interchange;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;

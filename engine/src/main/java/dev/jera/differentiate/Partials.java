@@ -28,6 +28,7 @@ import static dev.jera.scalar.Operator.TAN;
 import dev.jera.core.Atom;
 import dev.jera.core.Expression.Operation;
 import dev.jera.core.Type;
+import dev.jera.optimise.Algebra;
 import dev.jera.scalar.Constant;
 import dev.jera.scalar.Primitive;
 import java.util.List;

@@ -8,6 +8,7 @@ import dev.jera.core.Atom;
 import dev.jera.core.Subscript;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.List;

@@ -6,6 +6,7 @@ import dev.jera.core.Lambda;
 import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Rejection;
 import dev.jera.diagnostic.Span;
+import dev.jera.optimise.Algebra;
 import java.util.List;
 
 /**

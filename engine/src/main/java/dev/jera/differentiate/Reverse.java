@@ -35,6 +35,8 @@ import dev.jera.core.Printer;
 import dev.jera.core.Statement;
 import dev.jera.core.Subscript;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
+import dev.jera.optimise.Replay;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -26,6 +26,8 @@ import dev.jera.core.Statement;
 import dev.jera.core.Subscript;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
+import dev.jera.optimise.Replay;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayDeque;

@@ -6,6 +6,7 @@ import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Transpose;
 import dev.jera.core.Subscript;
 import dev.jera.core.Variable;
+import dev.jera.optimise.Algebra;
 import dev.jera.util.Lists;
 import java.util.List;
 

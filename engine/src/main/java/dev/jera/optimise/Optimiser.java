@@ -43,6 +43,13 @@ public final class Optimiser {
     return CallGraph.prune(program.map(new Optimiser(program)::fuse));
   }
 
+  /** Turns sums of outer products into matrix products, in a program that has been fused. */
+  public static CoreProgram interchange(CoreProgram program) {
+    var optimiser = new Optimiser(program);
+    return program.map(
+        one -> OuterProducts.run(one).map(optimiser::settle).map(optimiser::fuse).orElse(one));
+  }
+
   /** One round of simplification, which may run at any stage before the ownership pass. */
   public static CoreProgram simplify(CoreProgram program) {
     return program.map(new Optimiser(program)::simplify);

@@ -43,6 +43,8 @@ final class Passes {
     return front
         .then("inline", program -> Optimiser.inline(program, target))
         .then("fuse", Optimiser::fuse)
+        // A GPU reduces each column of such a sum in threads of its own.
+        .then("interchange", program -> target.isGrid() ? program : Optimiser.interchange(program))
         .then("extract", Stage.EXTRACTED, program -> Extraction.run(program, target))
         .then("elementary", Stage.EXPANDED, program -> Expansion.run(program, target))
         .then("ownership", Ownership::run)

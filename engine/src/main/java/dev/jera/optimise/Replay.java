@@ -1,4 +1,4 @@
-package dev.jera.differentiate;
+package dev.jera.optimise;
 
 import dev.jera.core.Builder;
 import dev.jera.core.Expression.Contribute;
@@ -6,8 +6,8 @@ import dev.jera.core.Rewriter;
 import dev.jera.core.Statement;
 
 /** Copies code that runs a second time, so must not repeat its contributions to outer bins. */
-final class Replay extends Rewriter {
-  Replay(Builder out) {
+public final class Replay extends Rewriter {
+  public Replay(Builder out) {
     super(out);
   }
 

@@ -1,4 +1,4 @@
-package dev.jera.differentiate;
+package dev.jera.optimise;
 
 import static dev.jera.scalar.Operator.ADD;
 import static dev.jera.scalar.Operator.AND;
@@ -33,50 +33,52 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A builder that also writes zeros and sums of any type, and a few other idioms. */
-class Algebra extends Builder {
-  static List<Type> types(List<? extends Atom> atoms) {
+public class Algebra extends Builder {
+  public Algebra() {}
+
+  public static List<Type> types(List<? extends Atom> atoms) {
     return Lists.map(atoms, Atom::type);
   }
 
   /** The operation that the combiner applies in every position and to every element, if one. */
-  static Optional<Operator> operator(Combiner combiner) {
+  public static Optional<Operator> operator(Combiner combiner) {
     List<Optional<Operator>> each =
         Lists.tabulate(combiner.neutral().size(), k -> Elementwise.operator(combiner, k));
     return Set.copyOf(each).size() == 1 ? each.getFirst() : Optional.empty();
   }
 
-  static boolean adds(Combiner combiner) {
+  public static boolean adds(Combiner combiner) {
     return operator(combiner).equals(Optional.of(ADD));
   }
 
   /** The operation of a combiner of single scalars, if it has just one. */
-  static Optional<Operator> scalarOperator(Combiner combiner) {
+  public static Optional<Operator> scalarOperator(Combiner combiner) {
     List<Atom> neutral = combiner.neutral();
     boolean scalar = neutral.size() == 1 && neutral.getFirst().type().rank() == 0;
     return scalar ? operator(combiner) : Optional.empty();
   }
 
-  static boolean picksExtreme(Combiner combiner) {
+  public static boolean picksExtreme(Combiner combiner) {
     return scalarOperator(combiner).filter(one -> one == MIN || one == MAX).isPresent();
   }
 
-  final Atom zero(Type type) {
+  public final Atom zero(Type type) {
     return replicate(type.shape(), Atom.of(type.primitive(), 0));
   }
 
-  final List<Atom> zeros(List<Type> types) {
+  public final List<Atom> zeros(List<Type> types) {
     return Lists.map(types, this::zero);
   }
 
   /** The sum of two values of one type. For {@code bool} that is their disjunction. */
-  final Atom plus(Atom a, Atom b) {
+  public final Atom plus(Atom a, Atom b) {
     if (a.type().rank() == 0) {
       return apply(a.primitive() == Primitive.BOOL ? OR : ADD, a, b);
     }
     return map(a.type().shape().getFirst(), i -> plus(at((Variable) a, i), at((Variable) b, i)));
   }
 
-  final Combiner sum(List<Type> types) {
+  public final Combiner sum(List<Type> types) {
     int count = types.size();
     Lambda operator =
         lambda(
@@ -86,7 +88,7 @@ class Algebra extends Builder {
   }
 
   /** A combiner of scalars by a commutative operator. */
-  final Combiner combiner(Operator operator, Atom neutral) {
+  public final Combiner combiner(Operator operator, Atom neutral) {
     List<Type> types = List.of(neutral.type(), neutral.type());
     return new Combiner(
         lambda(types, both -> List.of(apply(operator, both.getFirst(), both.getLast()))),
@@ -94,15 +96,15 @@ class Algebra extends Builder {
         true);
   }
 
-  final Variable at(Variable array, Atom index) {
+  public final Variable at(Variable array, Atom index) {
     return index(array, List.of(index));
   }
 
-  final List<Atom> at(List<? extends Atom> arrays, List<? extends Atom> indices) {
+  public final List<Atom> at(List<? extends Atom> arrays, List<? extends Atom> indices) {
     return Lists.map(arrays, array -> index((Variable) array, indices));
   }
 
-  final List<Variable> update(
+  public final List<Variable> update(
       List<Variable> arrays, List<? extends Atom> indices, List<? extends Atom> values) {
     return Lists.zip(
         arrays,
@@ -110,12 +112,12 @@ class Algebra extends Builder {
         (Variable array, Atom value) -> update(array, Subscript.at(indices), value));
   }
 
-  final Variable map(Atom size, Function<Variable, Atom> element) {
+  public final Variable map(Atom size, Function<Variable, Atom> element) {
     return tabulate(size, i -> List.of(element.apply(i))).getFirst();
   }
 
   /** An array of any rank, from its elements. */
-  final Atom generate(List<Atom> shape, Function<List<Atom>, Atom> element) {
+  public final Atom generate(List<Atom> shape, Function<List<Atom>, Atom> element) {
     if (shape.isEmpty()) {
       return element.apply(List.of());
     }
@@ -125,7 +127,7 @@ class Algebra extends Builder {
   }
 
   /** Runs an action for its contributions, at each point of a shape. */
-  final void everywhere(List<Atom> shape, Consumer<List<Atom>> action) {
+  public final void everywhere(List<Atom> shape, Consumer<List<Atom>> action) {
     if (shape.isEmpty()) {
       action.accept(List.of());
       return;
@@ -139,13 +141,14 @@ class Algebra extends Builder {
         });
   }
 
-  final List<Variable> scan(Atom size, Combiner combiner, Function<Variable, List<Atom>> values) {
+  public final List<Variable> scan(
+      Atom size, Combiner combiner, Function<Variable, List<Atom>> values) {
     return tabulate(
         size,
         i -> let("scanned", types(combiner.neutral()), new Prefix(i, combiner, values.apply(i))));
   }
 
-  final Variable histogram(
+  public final Variable histogram(
       Atom size,
       Variable initial,
       Combiner combiner,
@@ -160,7 +163,7 @@ class Algebra extends Builder {
   }
 
   /** A branch whose results have the given types. */
-  final List<Atom> choose(
+  public final List<Atom> choose(
       Atom condition,
       List<Type> types,
       Supplier<List<? extends Atom>> then,
@@ -169,11 +172,12 @@ class Algebra extends Builder {
   }
 
   /** The values if the condition holds, and otherwise zeros. */
-  final List<Atom> orZeros(Atom condition, List<Type> types, Supplier<List<? extends Atom>> then) {
+  public final List<Atom> orZeros(
+      Atom condition, List<Type> types, Supplier<List<? extends Atom>> then) {
     return choose(condition, types, then, () -> zeros(types));
   }
 
-  final Atom inRange(List<? extends Atom> indices, List<Atom> shape) {
+  public final Atom inRange(List<? extends Atom> indices, List<Atom> shape) {
     Atom inside = Atom.of(true);
     for (int d = 0; d < indices.size(); d++) {
       Atom low = apply(LESS_OR_EQUAL, Atom.of(0), indices.get(d));
@@ -183,7 +187,7 @@ class Algebra extends Builder {
   }
 
   /** What the arrays hold at a place, or zeros if it is out of range. */
-  final List<Atom> gather(List<? extends Atom> arrays, List<? extends Atom> indices) {
+  public final List<Atom> gather(List<? extends Atom> arrays, List<? extends Atom> indices) {
     return orZeros(
         inRange(indices, arrays.getFirst().type().shape()),
         Lists.map(arrays, array -> array.type().row(indices.size())),
@@ -191,12 +195,12 @@ class Algebra extends Builder {
   }
 
   /** The position that is as far from the end as this one is from the start. */
-  final Atom mirror(Atom size, Atom index) {
+  public final Atom mirror(Atom size, Atom index) {
     return apply(SUBTRACT, apply(SUBTRACT, size, Atom.of(1)), index);
   }
 
   /** A copy that shares no memory with the value. */
-  final Atom detach(Atom value) {
+  public final Atom detach(Atom value) {
     return value instanceof Variable array && array.isArray() ? copy(array) : value;
   }
 }

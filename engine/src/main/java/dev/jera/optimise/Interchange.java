@@ -1,4 +1,4 @@
-package dev.jera.differentiate;
+package dev.jera.optimise;
 
 import static java.util.Objects.requireNonNull;
 
@@ -41,7 +41,7 @@ import java.util.function.UnaryOperator;
  * <p>What the inner map needs from the outer one is computed again if that is cheap. Otherwise the
  * outer map collects it, provided that it has fewer dimensions than the sums have.
  */
-final class Interchange {
+public final class Interchange {
   /** The most floating-point operations of the outer map that the inner one may repeat. */
   private static final int REPEATED_OPERATIONS = 4;
 
@@ -51,7 +51,7 @@ final class Interchange {
   private final Map<Atom, Statement> definitions = new HashMap<>();
 
   /** What a map does with one of its values. */
-  record Output(Atom value, Type row, boolean isSummed) {}
+  public record Output(Atom value, Type row, boolean isSummed) {}
 
   /**
    * Sums that move inside the inner map that makes their terms.
@@ -63,7 +63,7 @@ final class Interchange {
   private record Move(
       Axis axis, List<Variable> terms, Body inner, List<Statement> repeated, List<Variable> kept) {}
 
-  Interchange(Algebra out, Axis axis, List<Statement> statements) {
+  public Interchange(Algebra out, Axis axis, List<Statement> statements) {
     this.out = out;
     this.axis = axis;
     this.statements = statements;
@@ -71,17 +71,9 @@ final class Interchange {
   }
 
   /** Gives a result for each output. The function writes what is left of the outer map. */
-  List<Atom> write(List<Output> outputs, Origin origin, Function<Parallel, List<Variable>> writer) {
-    Set<Atom> terms = new HashSet<>();
-    int rank = 0;
-    for (Output output : Lists.filter(outputs, Output::isSummed)) {
-      terms.add(untransposed(output.value()));
-      rank = Math.max(rank, rank(output.row()));
-    }
-    var moves = new ArrayList<Move>();
-    for (Statement statement : statements) {
-      plan(statement, terms, rank).ifPresent(moves::add);
-    }
+  public List<Atom> write(
+      List<Output> outputs, Origin origin, Function<Parallel, List<Variable>> writer) {
+    List<Move> moves = moves(outputs);
     Set<Atom> moved = new HashSet<>(Lists.flatMap(moves, Move::terms));
     Predicate<Output> stays = one -> !(one.isSummed() && moved.contains(untransposed(one.value())));
     List<Variable> kept = List.copyOf(new LinkedHashSet<>(Lists.flatMap(moves, Move::kept)));
@@ -99,6 +91,25 @@ final class Interchange {
       Lists.<Atom, Variable>pairwise(move.terms(), perform(move, arrays), sums::put);
     }
     return Lists.map(outputs, one -> stays.test(one) ? results.remove() : sum(one.value(), sums));
+  }
+
+  /** Whether any of the sums would move. */
+  boolean changes(List<Output> outputs) {
+    return !moves(outputs).isEmpty();
+  }
+
+  private List<Move> moves(List<Output> outputs) {
+    Set<Atom> terms = new HashSet<>();
+    int rank = 0;
+    for (Output output : Lists.filter(outputs, Output::isSummed)) {
+      terms.add(untransposed(output.value()));
+      rank = Math.max(rank, rank(output.row()));
+    }
+    var moves = new ArrayList<Move>();
+    for (Statement statement : statements) {
+      plan(statement, terms, rank).ifPresent(moves::add);
+    }
+    return moves;
   }
 
   private Sink sink(Output output) {
