@@ -24,9 +24,9 @@ import java.util.function.UnaryOperator;
  * for the {@link Hoister} to move out.
  *
  * <p>With {@code m = (2^64 - 1) / d}, the upper half of {@code a * m} is {@code a / d} or one less
- * for every unsigned {@code a}, so one comparison corrects it. A negative dividend is complemented
- * before and after if it rounds down, and negated if it rounds towards zero. For a literal of at
- * most 32 bits, {@code m + 1} is exact.
+ * for every unsigned {@code a}, so the sign of one difference corrects it, with no branch. A
+ * negative dividend is complemented before and after if it rounds down, and negated if it rounds
+ * towards zero. For a literal of at most 32 bits, {@code m + 1} is exact.
  */
 final class Reciprocals extends Reasoner {
   /** What the innermost loop assigns, and nothing outside a loop. */
@@ -119,11 +119,19 @@ final class Reciprocals extends Reasoner {
                 Terms.quotient(literal(U64, -1), Terms.max(divisor, literal(U64, 1))));
     Term estimate = out.local("estimate", apply(Operator.MULTIPLY_HIGH, natural, reciprocal));
     Term rest = out.local("rest", Terms.subtract(natural, Terms.multiply(estimate, divisor)));
-    Term exact = out.local("exact", Terms.less(rest, divisor));
+    Term over = out.local("over", Terms.subtract(rest, divisor));
+    // Only a divisor of 64 bits can be too large for the sign of the difference to tell.
+    Term borrow =
+        division.type() == U64
+            ? apply(Operator.OR, over, apply(Operator.AND, divisor, apply(Operator.NOT, rest)))
+            : over;
+    Term exact =
+        out.local(
+            "exact", convert(U64, apply(Operator.SHIFT_RIGHT, convert(I64, borrow), literal(63))));
     if (isQuotient) {
-      return reflect.apply(Terms.select(exact, estimate, Terms.add(estimate, literal(U64, 1))));
+      return reflect.apply(Terms.add(Terms.add(estimate, literal(U64, 1)), exact));
     }
-    Term remainder = reflect.apply(Terms.select(exact, rest, Terms.subtract(rest, divisor)));
+    Term remainder = reflect.apply(Terms.add(over, apply(Operator.AND, divisor, exact)));
     return signed && floors ? Terms.add(remainder, apply(Operator.AND, divisor, sign)) : remainder;
   }
 }

@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * Finds the arguments of a kernel that are worth compiling in: small bounds of loops, and divisors
@@ -28,6 +29,9 @@ public final class Specialiser {
   private final List<Slot> parameters;
   private final Set<Slot> bounds = new HashSet<>();
   private final Set<Slot> divisors = new HashSet<>();
+
+  /** The positions of the parameters that any argument may suit. */
+  private final int[] candidates;
 
   /** Parameters that change from one turn of a loop on the host to the next stay general. */
   public Specialiser(Code.Launch launch, List<Slot> parameters, Set<Slot> changing) {
@@ -62,6 +66,8 @@ public final class Specialiser {
     }
     bounds.removeAll(changing);
     divisors.removeAll(changing);
+    this.candidates =
+        IntStream.range(0, parameters.size()).filter(i -> suits(parameters.get(i), 1)).toArray();
   }
 
   /** For each parameter, its argument if that is worth compiling in, or else {@link #GENERAL}. */
@@ -69,6 +75,17 @@ public final class Specialiser {
     long[] values = new long[parameters.size()];
     Arrays.setAll(values, i -> suits(parameters.get(i), arguments[i]) ? arguments[i] : GENERAL);
     return values;
+  }
+
+  /** Whether {@link #choose} would give these values, which it has given before. */
+  public boolean wouldChoose(long[] values, long[] arguments) {
+    for (int i : candidates) {
+      if (values[i] != arguments[i]
+          && (values[i] != GENERAL || suits(parameters.get(i), arguments[i]))) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** The kernel with the chosen values in place of its parameters. */
@@ -91,12 +108,11 @@ public final class Specialiser {
 
   private boolean suits(Slot parameter, long argument) {
     boolean small = argument <= Nests.SHORT;
-    return parameter instanceof Local local
+    return (small || Long.bitCount(argument) == 1)
+        && parameter instanceof Local local
         && local.type().isInteger()
         && argument > 0
-        && (divisors.contains(local)
-            ? small || Long.bitCount(argument) == 1
-            : small && bounds.contains(local));
+        && (divisors.contains(local) || (small && bounds.contains(local)));
   }
 
   private static Set<Slot> reads(Term term) {

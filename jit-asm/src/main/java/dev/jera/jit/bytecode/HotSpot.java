@@ -9,7 +9,7 @@ public final class HotSpot {
   public static final boolean HAS_FMA = isOn("UseFMA");
 
   /** Whether methods of more than {@link MethodBuilder#LIMIT} bytes are compiled. */
-  static final boolean COMPILES_HUGE_METHODS = !isOn("DontCompileHugeMethods");
+  public static final boolean COMPILES_HUGE_METHODS = !isOn("DontCompileHugeMethods");
 
   private HotSpot() {}
 

@@ -19,7 +19,8 @@ import java.util.Set;
  * after that keeps none.
  *
  * <p>Versions may combine floats in different orders, so for a kernel that does, the choice depends
- * on the launch alone: a large one gets exactly its own values, and a small one none.
+ * on the launch alone: a large one, or one in a loop, gets exactly its own values, and any other
+ * none.
  */
 final class Specialisations {
   private static final int MOST_SPECIALISED = 2;
@@ -30,6 +31,7 @@ final class Specialisations {
   private final Settings settings;
   private final Specialiser specialiser;
   private final boolean combinesFloats;
+  private final long leastWork;
   private final long[] general;
   private volatile List<Version> versions = List.of();
 
@@ -57,6 +59,7 @@ final class Specialisations {
     this.settings = settings;
     this.specialiser = new Specialiser(kernel.launch(), kernel.parameters(), changing);
     this.combinesFloats = Usage.contains(kernel.launch().body(), Specialisations::combinesFloats);
+    this.leastWork = changing.isEmpty() ? WORTH_A_VERSION : 0;
     this.general = new long[kernel.parameters().size()];
     Arrays.fill(general, Specialiser.GENERAL);
   }
@@ -64,7 +67,7 @@ final class Specialisations {
   BoxCode select(long[] arguments, long work) {
     List<Version> known = versions;
     if (combinesFloats) {
-      return exactly(work < WORTH_A_VERSION ? general : specialiser.choose(arguments), known);
+      return work < leastWork ? exactly(general, known) : forExactly(arguments, known);
     }
     for (int i = 0; i < known.size(); i++) {
       if (known.get(i).accepts(arguments)) {
@@ -77,6 +80,15 @@ final class Specialisations {
       Arrays.setAll(values, i -> values[i] == earlier.values[i] ? values[i] : Specialiser.GENERAL);
     }
     return compile(values, known);
+  }
+
+  private BoxCode forExactly(long[] arguments, List<Version> known) {
+    for (int i = 0; i < known.size(); i++) {
+      if (specialiser.wouldChoose(known.get(i).values, arguments)) {
+        return known.get(i).code;
+      }
+    }
+    return compile(specialiser.choose(arguments), known);
   }
 
   private BoxCode exactly(long[] values, List<Version> known) {

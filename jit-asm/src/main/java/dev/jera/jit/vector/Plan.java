@@ -8,6 +8,7 @@ import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
 import dev.jera.imp.Usage;
 import dev.jera.jit.vector.analysis.ScalarCosts;
+import dev.jera.jit.vector.analysis.Survey;
 import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.jit.vector.analysis.VectorCosts;
 import dev.jera.jit.vector.reshape.Carry;
@@ -65,7 +66,7 @@ final class Plan {
 
   /** An eager plan also takes loops that do not pay, where that cannot change a result. */
   static Plan blind(List<Code> kernel, boolean eager) {
-    return new Plan(kernel, new Trips(), Optional.empty(), eager);
+    return new Plan(kernel, Survey.of(kernel), Optional.empty(), eager);
   }
 
   static Plan informed(List<Code> kernel, Trips trips, Pins pins, boolean eager) {

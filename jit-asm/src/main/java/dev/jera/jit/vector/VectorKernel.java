@@ -2,6 +2,7 @@ package dev.jera.jit.vector;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.Folds;
+import dev.jera.jit.bytecode.HotSpot;
 import dev.jera.jit.emit.Foreign;
 import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.BoxCode;
@@ -44,7 +45,8 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> la
 
   private static VectorKernel build(KernelSource kernel, Plan plan, boolean fuses, int failures) {
     int vectorBytes = vectorBytes();
-    var library = new Library(kernel.launch().kernel().name(), failures);
+    int room = HotSpot.COMPILES_HUGE_METHODS && !VectorMethod.needsApi() ? 2 : 1;
+    var library = new Library(kernel.launch().kernel().name(), room, failures);
     List<LaneCode> loops = new ArrayList<>();
     Function<LaneCode, List<Code>> widen =
         code ->

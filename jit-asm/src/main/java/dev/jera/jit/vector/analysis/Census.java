@@ -34,6 +34,9 @@ public final class Census {
   /** Whether a turn of some inner loop has little to do but wait for the one before. */
   private boolean waits;
 
+  /** Whether that is so of a short {@code while} loop, which is then likely to take most time. */
+  private boolean waitsBriefly;
+
   public Census(List<Code> body, Variation variation) {
     new CodeWalker() {
       private double often = 1;
@@ -57,6 +60,7 @@ public final class Census {
                 && inner.independent()
                 && instructions - before > LONG_TURN;
         waits |= loop && !overlapsItself;
+        waitsBriefly |= code instanceof Code.While && instructions - before <= LONG_TURN;
       }
 
       @Override
@@ -112,7 +116,8 @@ public final class Census {
     int instructions = instructions();
     int chains =
         folds && !hasLoops ? (instructions <= TINY ? 4 : instructions <= LONG_TURN ? 2 : 1) : 1;
-    int copies = instructions > (loads ? SMALL : 2 * SMALL) ? 1 : waits ? 2 : chains;
+    int copies =
+        instructions > (loads && !waitsBriefly ? SMALL : 2 * SMALL) ? 1 : waits ? 2 : chains;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
   }
 

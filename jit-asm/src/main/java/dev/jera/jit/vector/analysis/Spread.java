@@ -12,6 +12,8 @@ public record Spread(Kind kind, long step) {
   public static final Spread NEARLY_CONSECUTIVE = new Spread(Kind.NEARLY_CONSECUTIVE, 0);
   public static final Spread VARYING = new Spread(Kind.VARYING, 0);
 
+  private static final int CLOSE = 4;
+
   /** The first two are <i>linear</i>: a scalar for the first lane says all. */
   public enum Kind {
     /** By a constant, which may be zero. */
@@ -38,6 +40,11 @@ public record Spread(Kind kind, long step) {
   /** Whether elements at such indices lie side by side, in either direction. */
   public boolean isContiguous() {
     return kind == Kind.STEPPED && Math.abs(step) == 1;
+  }
+
+  /** Whether they lie so close that whole vectors of them are worth loading and sifting. */
+  public boolean isClose() {
+    return kind == Kind.STEPPED && step > 1 && step <= CLOSE;
   }
 
   boolean isRising() {

@@ -18,15 +18,24 @@ public final class Survey extends CodeWalker {
   private final Trips trips = new Trips();
   private final Sample sample = trips.sample();
   private final Extents extents;
+  private final boolean knowsArguments;
   private boolean withinPoint;
 
-  private Survey(List<Code> body) {
+  private Survey(List<Code> body, boolean knowsArguments) {
+    this.knowsArguments = knowsArguments;
     this.extents = new Extents(body);
+  }
+
+  /** As far as the code alone shows. */
+  public static Trips of(List<Code> body) {
+    var survey = new Survey(body, false);
+    survey.block(body);
+    return survey.trips;
   }
 
   /** The arguments are those of a box, in a launch that the workers share. */
   public static Trips of(KernelSource kernel, long[] arguments, int workers) {
-    var survey = new Survey(kernel.launch().body());
+    var survey = new Survey(kernel.launch().body(), true);
     int position = 0;
     for (Slot parameter : kernel.parameters()) {
       if (parameter instanceof Local local && !local.type().isFloat()) {
@@ -68,7 +77,7 @@ public final class Survey extends CodeWalker {
 
   /** Inside an independent loop, data that decide a loop's length mostly make it short. */
   private void guess(Code.For loop) {
-    if (withinPoint) {
+    if (withinPoint && knowsArguments) {
       trips.expect(loop.index(), 2 * Trips.OF_WHILE);
     }
   }

@@ -24,6 +24,9 @@ public final class VectorCosts {
 
   private static final double LOAD = 1.5;
 
+  /** To pick some lanes out of a vector. */
+  private static final double SIFT = 1;
+
   /** How much longer a loop runs for having to wait for its slowest lane. */
   private static final double DIVERGENCE = 1.5;
 
@@ -113,6 +116,9 @@ public final class VectorCosts {
       return ScalarCosts.term(term);
     }
     return switch (term) {
+      case Term.Load load when variation.of(load.index()).isClose() ->
+          term(load.index())
+              + (LOAD + SIFT) * parts(load.type()) * (double) variation.of(load.index()).step();
       case Term.Load load -> access(load.index(), load.type());
       case Term.Apply apply -> apply(apply);
       default -> 0;

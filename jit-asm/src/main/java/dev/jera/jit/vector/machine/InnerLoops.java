@@ -57,7 +57,16 @@ final class InnerLoops {
               block(branch.otherwise())));
     } else if (instruction instanceof Repeat loop) {
       return List.of(new Repeat(body(loop.body()), loop.again(), pause(loop.body())));
-    } else if (instruction instanceof For loop) {
+    } else if (instruction instanceof For plain) {
+      For loop =
+          isInnermost(plain.body())
+              ? new For(
+                  plain.index(),
+                  plain.from(),
+                  plain.to(),
+                  RareCalls.isolate(plain.body(), carried(plain.body()), spills),
+                  plain.pause())
+              : plain;
       boolean masks = carried(loop.body()).stream().anyMatch(register -> register.shape().isMask());
       List<Instruction> walking =
           isInnermost(loop.body())

@@ -16,11 +16,18 @@ public final class Library {
   private final List<Leaf> leaves = new ArrayList<>();
   private final List<Procedure> procedures = new ArrayList<>();
 
+  private final int room;
   private final int failures;
 
-  public Library(String kernel, int failures) {
+  public Library(String kernel, int room, int failures) {
+    this.room = room;
     this.failures = failures;
     this.kernel = kernel;
+  }
+
+  /** How many times the usual size a leaf may have. */
+  int room() {
+    return room;
   }
 
   /** How many earlier attempts have given a leaf that is too large for HotSpot to compile. */

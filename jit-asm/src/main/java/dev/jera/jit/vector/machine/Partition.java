@@ -52,7 +52,9 @@ public final class Partition {
     this.library = library;
     this.spills = new Spills(library.frame());
     this.whole = new Footprint(body);
-    this.limit = (whole.weight() <= WHOLE ? WHOLE : LEAF) >> Math.max(0, library.failures() - 1);
+    int room = library.room();
+    int usual = room * (whole.weight() <= room * WHOLE ? WHOLE : LEAF);
+    this.limit = usual >> Math.max(0, library.failures() - 1);
   }
 
   /** Scalar code that runs the instructions and leaves the results in their locals. */
@@ -90,7 +92,7 @@ public final class Partition {
             : instruction instanceof Repeat loop ? loop.body() : List.of();
     return body.isEmpty() || library.failures() > 0 || new Footprint(body).hasLoops()
         ? limit
-        : INNERMOST_LOOP;
+        : library.room() * INNERMOST_LOOP;
   }
 
   private static void flush(List<Instruction> run, Consumer<List<Instruction>> leaf) {

@@ -2,12 +2,18 @@ package dev.jera.jit.vector.reshape;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
+import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
 import dev.jera.imp.Usage;
 import dev.jera.jit.vector.analysis.ScalarCosts;
 import dev.jera.jit.vector.analysis.Variation;
+import dev.jera.loops.Parts;
+import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Sets aside what has no vector form. Calls, and sides of branches that allocate or need
@@ -47,14 +53,35 @@ final class Isolation extends CodeRewriter {
       case Code.Call _ -> out.emit(new Code.Serial(List.of(copy(code))));
       case Code.If branch -> {
         boolean diverges = !variation.of(branch.condition()).isUniform();
+        boolean overridden = diverges && ScalarCosts.isRare(branch.then()) && isDefault(branch);
+        if (overridden) {
+          out.emit(block(branch.otherwise()));
+        }
         out.emit(
             new Code.If(
                 branch.condition(),
                 side(branch.then(), diverges),
-                side(branch.otherwise(), diverges)));
+                overridden ? List.of() : side(branch.otherwise(), diverges)));
       }
       default -> super.code(code);
     }
+  }
+
+  /** Whether the second side may run first, in all lanes, since the first undoes what it does. */
+  private boolean isDefault(Code.If branch) {
+    Set<Slot> read =
+        Usage.of(List.of(new Code.If(branch.condition(), branch.then(), List.of()))).read();
+    List<Local> replaced =
+        Lists.flatMap(
+            branch.then(),
+            code -> code instanceof Code.Assign assign ? List.of(assign.target()) : List.of());
+    return branch.otherwise().stream()
+        .allMatch(
+            code ->
+                code instanceof Code.Assign(Local target, Term value)
+                    && Parts.everywhere(value, Parts::isTotal)
+                    && !read.contains(target)
+                    && (replaced.contains(target) || !variation.extents().isMutable(target)));
   }
 
   private List<Code> side(List<Code> side, boolean diverges) {

@@ -5,6 +5,7 @@ import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
 import static dev.jera.imp.Terms.apply;
 import static dev.jera.imp.Terms.less;
+import static dev.jera.imp.Terms.lessOrEqual;
 import static dev.jera.imp.Terms.literal;
 import static dev.jera.imp.Terms.select;
 import static dev.jera.imp.Terms.subtract;
@@ -57,31 +58,31 @@ public final class Mirror {
     }
     return out.block(
         () -> {
-          Term width =
-              out.let(
-                  "width", select(less(subtract(to, from), literal(lanes)), ONE, literal(lanes)));
-          Term last = out.let("last", subtract(width, ONE));
-          Term whole =
-              out.let("whole", subtract(to, apply(Operator.AND, subtract(to, from), last)));
+          Term count = out.let("count", subtract(to, from));
+          Term fills = out.let("fills", lessOrEqual(literal(lanes), count));
+          Term last = literal(lanes - 1);
+          Term whole = out.let("whole", subtract(to, apply(Operator.AND, count, last)));
           Term distance = subtract(loop.index(), select(less(loop.index(), whole), from, to));
           Term lane = apply(Operator.AND, distance, last);
-          boolean overlaps = Effects.isRepeatable(loop);
-          folds.forEach(fold -> begin(fold, width));
-          out.emit(
-              over(
-                  from,
-                  overlaps ? to : whole,
-                  out.block(() -> loop.body().forEach(code -> statement(code, lane)))));
-          folds.forEach(fold -> end(fold, width));
-          if (!overlaps) {
-            out.emit(over(whole, to, loop.body()));
-          }
+          Term end = Effects.isRepeatable(loop) ? to : whole;
+          out.when(
+              fills,
+              () -> {
+                folds.forEach(this::begin);
+                out.emit(
+                    over(
+                        from,
+                        end,
+                        out.block(() -> loop.body().forEach(code -> statement(code, lane)))));
+                folds.forEach(this::end);
+              });
+          out.emit(over(select(fills, end, from), to, loop.body()));
         });
   }
 
-  private void begin(Fold fold, Term width) {
+  private void begin(Fold fold) {
     store(fold, ZERO, fold.accumulators());
-    out.repeat(ONE, width, lane -> store(fold, lane, fold.neutral()));
+    out.repeat(ONE, literal(lanes), lane -> store(fold, lane, fold.neutral()));
   }
 
   private void statement(Code code, Term position) {
@@ -93,8 +94,8 @@ public final class Mirror {
     }
   }
 
-  private void end(Fold fold, Term width) {
-    Local distance = out.local("distance", width);
+  private void end(Fold fold) {
+    Local distance = out.local("distance", literal(lanes));
     out.repeatWhile(
         less(ONE, distance),
         () -> {

@@ -19,16 +19,19 @@ import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.jit.vector.analysis.Affine;
+import dev.jera.jit.vector.analysis.Spread;
 import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.jit.vector.reshape.Accesses.Access;
 import dev.jera.jit.vector.reshape.Accesses.Range;
 import dev.jera.scalar.Constant;
+import dev.jera.scalar.Operator;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 
@@ -58,7 +61,12 @@ final class Staging {
 
   /** The elements from {@code start + index * stride} on, as many as the length, and their copy. */
   private record Window(
-      Pointer array, Term start, Term stride, Term length, Pointer copy, boolean in, boolean out) {}
+      Pointer array, Term start, Term stride, Term length, Pointer copy, boolean in, boolean out) {
+    /** Whether the rows are very short, and each starts where the last ends. */
+    boolean isWoven() {
+      return isClose(stride) && length.equals(stride);
+    }
+  }
 
   Staging(Local index, List<Code> body, Local lane, int lanes, Trips trips, Entry entry) {
     this.index = index;
@@ -116,7 +124,41 @@ final class Staging {
 
   void copyOut(CodeBuilder out, Term first) {
     for (Window window : Lists.filter(windows, Window::out)) {
-      Transposer.call(out, packed(window), rows(window, first), window.length(), literal(lanes));
+      if (window.isWoven()) {
+        weave(out, window, first);
+      } else {
+        Transposer.call(out, packed(window), rows(window, first), window.length(), literal(lanes));
+      }
+    }
+  }
+
+  /** Writes such rows back by shuffles, since they are too short for a square of registers. */
+  private void weave(CodeBuilder out, Window window, Term first) {
+    int length = (int) ((Term.Literal) window.length()).value().bits();
+    List<Local> columns =
+        Lists.tabulate(
+            length,
+            column ->
+                out.local(
+                    "column",
+                    new Term.Load(window.copy(), Relayout.across(literal(column), lane, lanes))));
+    for (int vector = 0; vector < length; vector++) {
+      Term place = add(literal((long) vector * lanes), lane);
+      // A quotient by multiplication, so that it is a constant in each lane.
+      Term scaled = multiply(place, literal(Math.ceilDiv(1 << 16, length)));
+      Term row = Terms.apply(Operator.SHIFT_RIGHT, scaled, literal(16));
+      Term own = subtract(place, multiply(row, literal(length)));
+      Term woven = null;
+      for (int column = 0; column < length; column++) {
+        var moved = new Local("moved", window.array().element());
+        out.emit(new Code.Shuffle(moved, columns.get(column), row));
+        woven =
+            woven == null
+                ? moved
+                : out.local("woven", Terms.select(equal(own, literal(column)), moved, woven));
+      }
+      out.store(
+          window.array(), rows(window, first).index(ZERO, place), Objects.requireNonNull(woven));
     }
   }
 
@@ -136,6 +178,9 @@ final class Staging {
       return;
     }
     boolean written = group.stream().anyMatch(Access::isStore);
+    if (!written && isClose(stride)) {
+      return;
+    }
     List<Access> sure =
         Lists.filter(group, access -> access.sure() && !entry.sample.refutes(happens(access)));
     List<Access> anchors =
@@ -149,6 +194,10 @@ final class Staging {
     if (!anchors.isEmpty()) {
       stage(group, anchors, stride, written);
     }
+  }
+
+  private static boolean isClose(Term stride) {
+    return stride instanceof Term.Literal(Constant step) && Spread.stepped(step.bits()).isClose();
   }
 
   /** The first store, and those that go on where it ends, as the parts of a split loop do. */
@@ -169,11 +218,14 @@ final class Staging {
   private void stage(List<Access> group, List<Access> anchors, Term stride, boolean written) {
     Term start = entry.let("start", extreme(anchors, Terms::min));
     Term last = entry.let("last", extreme(anchors, Terms::max));
-    Term length = entry.let("length", add(subtract(last, start), ONE));
+    Term span = add(subtract(last, start), ONE);
+    boolean fills = written && isClose(stride) && entry.sample.confirms(equal(span, stride));
+    Term length = fills ? stride : entry.let("length", span);
     List<Access> staged =
         Lists.filter(
             group, access -> written || !entry.sample.refutes(within(access, start, last)));
     List<Term> conditions = new ArrayList<>();
+    conditions.add(fills ? equal(span, stride) : Terms.TRUE);
     conditions.add(and(less(ZERO, length), lessOrEqual(length, literal(LONGEST))));
     if (written) {
       for (int i = 0; i < anchors.size(); i++) {
@@ -209,7 +261,7 @@ final class Staging {
     windows.add(new Window(array, start, entry.let("stride", stride), length, copy, in, written));
     double elements =
         anchors.size() - 1 + anchors.stream().mapToDouble(this::trips).max().orElseThrow();
-    copies += written && in ? 2 * elements : elements;
+    copies += (in ? elements : 0) + (written && !fills ? elements : 0);
   }
 
   private Term extreme(List<Access> accesses, BinaryOperator<Term> pick) {

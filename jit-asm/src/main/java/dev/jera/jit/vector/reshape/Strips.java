@@ -65,6 +65,7 @@ public final class Strips {
   private final CodeBuilder out = new CodeBuilder();
   private final Term from;
   private final Term to;
+  private final Counts counts;
   private final Staging staging;
   private final LaneCode code;
 
@@ -77,6 +78,8 @@ public final class Strips {
     this.from = entry.let("from", loop.from());
     this.to = entry.let("to", loop.to());
     List<Code> body = new CodeRewriter().block(loop.body());
+    this.counts = new Counts(subtract(to, from), entry);
+    body = counts.narrow(body);
     var isolation = new Isolation(new Variation(body, loop.index()));
     body = isolation.block(body);
     entry.prelude.addAll(isolation.tables);
@@ -171,7 +174,7 @@ public final class Strips {
               entry.conditions.stream().reduce(Terms.TRUE, Terms::and),
               () -> {
                 withBlocks(widen.apply(code));
-                out.assign(accumulators, code.results());
+                out.assign(accumulators, Lists.zip(accumulators, code.results(), counts::total));
                 out.assign(done, overlapping ? to : add(from, multiply(count(), literal(lanes))));
               });
           out.when(

@@ -79,7 +79,7 @@ final class Shuffles {
   }
 
   /** One register whose lanes come from anywhere in the sources. */
-  private Register gather(List<Register> sources, IntFunction<Integer> source) {
+  Register gather(List<Register> sources, IntFunction<Integer> source) {
     Shape shape = sources.getFirst().shape();
     List<Integer> origins =
         Lists.tabulate(shape.lanes(), lane -> source.apply(lane) / shape.lanes());

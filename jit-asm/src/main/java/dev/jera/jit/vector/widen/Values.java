@@ -114,7 +114,12 @@ final class Values {
   private Wide load(Pointer pointer, Term position) {
     Term index = pin(position);
     Term gather = new Term.Load(pointer, index);
-    Optional<Run> found = run(index);
+    Spread spread = variation.of(index);
+    int step = spread.isClose() ? (int) spread.step() : 1;
+    Optional<Run> found =
+        spread.isClose()
+            ? Optional.of(new Run(Terms.TRUE, variation.firstLane(index), false))
+            : run(index);
     if (found.isEmpty()) {
       return laneByLane.compute(gather);
     }
@@ -122,10 +127,10 @@ final class Values {
     Term safe =
         state.running().isEmpty() || isOwn(pointer, index)
             ? Terms.TRUE
-            : memory.sharePage(pointer, run.lowest());
+            : memory.sharePage(pointer, run.lowest(), step);
     return guarded(
         Terms.and(run.condition(), safe),
-        () -> orient(run, memory.load(pointer, run.lowest())),
+        () -> orient(run, memory.load(pointer, run.lowest(), step)),
         gather);
   }
 
