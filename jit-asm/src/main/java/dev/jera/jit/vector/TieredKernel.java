@@ -41,6 +41,10 @@ final class TieredKernel implements BoxCode {
   private volatile @Nullable Sighting sighting;
   private long heat;
   private long practice;
+
+  /** What a point took in the last box that was timed, if that box was long, and otherwise 0. */
+  private double longBoxNanos;
+
   private long nextTrial = FIRST_TRIAL_NANOS;
   private long interval = FIRST_TRIAL_NANOS;
   private int untimed;
@@ -67,7 +71,7 @@ final class TieredKernel implements BoxCode {
       return;
     }
     long nanos = time(current, strand, arguments, box);
-    if (nanos < SHORT_NANOS) {
+    longBoxNanos = nanos < Trial.LONG_NANOS ? 0 : (double) nanos / Trial.points(box); if (nanos < SHORT_NANOS) {
       untimed = UNTIMED_BOXES;
       nanos *= UNTIMED_BOXES + 1;
     }
@@ -104,8 +108,7 @@ final class TieredKernel implements BoxCode {
       log("is compiled after " + (System.nanoTime() - start) / 1_000_000 + " ms");
       practice = built.equals(last) ? practice : 0;
       clearWins = built.equals(last) ? clearWins : 0;
-      vector = built;
-      trial = new Trial();
+      double known = longBoxNanos; vector = built; trial = last == null && known > 0 ? Trial.against(known) : new Trial();
     }
   }
 
@@ -126,7 +129,7 @@ final class TieredKernel implements BoxCode {
             gain -> {
               log("gains " + Math.round(100 * gain) / 100.0);
               boolean wins = Trial.favoursVector(gain);
-              clearWins = gain >= PROOF ? clearWins + 1 : 0;
+              clearWins = gain >= PROOF && !running.isSolo() ? clearWins + 1 : 0;
               current = wins ? rival : scalar;
               if (!wins && practice < PRACTICE_NANOS) {
                 trial = new Trial();

@@ -12,7 +12,7 @@ final class Trial {
   private static final int FEWEST = 6;
 
   /** Boxes that take this long are little upset by chance, and dear to run on the loser. */
-  private static final long LONG_NANOS = 10_000_000;
+  static final long LONG_NANOS = 10_000_000;
 
   private static final int MOST = 32;
   private static final double CLEAR = 2;
@@ -32,9 +32,25 @@ final class Trial {
   private long spent;
   private boolean over;
 
+  private boolean isSolo;
+
+  /** A race that the vector version runs alone, against the time that a point took before. */
+  static Trial against(double scalarNanos) {
+    var trial = new Trial();
+    trial.isSolo = true;
+    trial.counts[0] = MOST;
+    trial.logarithms[0] = MOST * Math.log(scalarNanos);
+    return trial;
+  }
+
+  /** The time before was taken beside a busy compiler, so a win over it proves little. */
+  boolean isSolo() {
+    return isSolo;
+  }
+
   /** Each version goes first equally often, in case boxes alternate between cheap and dear. */
   synchronized boolean nextIsVector() {
-    return Integer.bitCount(turns++) % 2 == 0;
+    return isSolo || Integer.bitCount(turns++) % 2 == 0;
   }
 
   /** Gives the vector version's gain, once, when the race is over. */
@@ -57,7 +73,7 @@ final class Trial {
     double doubt = Math.exp(Math.sqrt(squaredError(0) + squaredError(1)));
     boolean clear = gain / (doubt * doubt) > CLEAR || gain < 1 / (CLEAR * CLEAR);
     int enough = spent > FEWEST * LONG_NANOS ? 2 : FEWEST;
-    over = pairs >= MOST || (clear && pairs >= enough) || gain < HOPELESS;
+    over = pairs >= MOST || ((clear || isSolo) && pairs >= enough) || gain < HOPELESS;
     return over ? Optional.of(gain / doubt) : Optional.empty();
   }
 
