@@ -12,6 +12,7 @@ import dev.jera.jit.vector.analysis.Survey;
 import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.jit.vector.analysis.VectorCosts;
 import dev.jera.jit.vector.reshape.Carry;
+import dev.jera.jit.vector.reshape.Flattener;
 import dev.jera.jit.vector.reshape.Mirror;
 import dev.jera.jit.vector.reshape.Segments;
 import dev.jera.jit.vector.reshape.Strips;
@@ -85,10 +86,7 @@ final class Plan {
               shapes.put(allocate.target(), allocate.shape());
             }
             Code copy = copy(code);
-            out.emit(
-                copy instanceof Code.For loop && Segments.suit(loop)
-                    ? Segments.split(loop, trips)
-                    : List.of(copy));
+            out.emit(copy instanceof Code.For loop ? reshaped(loop) : List.of(copy));
           }
         }.block(kernel);
     double planned =
@@ -100,6 +98,12 @@ final class Plan {
           }
         }.block(body);
     this.gain = new ScalarCosts(trips).block(body) / planned;
+  }
+
+  private List<Code> reshaped(Code.For loop) {
+    return Segments.suit(loop)
+        ? Segments.split(loop, trips)
+        : Flattener.run(loop, trips).orElse(List.of(loop));
   }
 
   /** How much faster the whole kernel is expected to be. */

@@ -29,12 +29,12 @@ public final class Census {
   private final Map<Primitive, Double> work = new EnumMap<>(Primitive.class);
   private final Map<Primitive, Integer> size = new EnumMap<>(Primitive.class);
   private boolean hasLoops;
-  private boolean loads;
+  private int loads;
 
   /** Whether a turn of some inner loop has little to do but wait for the one before. */
   private boolean waits;
 
-  /** Whether that is so of a short {@code while} loop, which is then likely to take most time. */
+  /** Whether that is so of a short sequential loop that loads nothing, which then sets the pace. */
   private boolean waitsBriefly;
 
   public Census(List<Code> body, Variation variation) {
@@ -48,6 +48,7 @@ public final class Census {
         hasLoops |= loop;
         often *= loop ? Trips.OF_WHILE : 1;
         int before = instructions;
+        int loadsBefore = loads;
         if (code instanceof Code.Store store) {
           count(store.value().type());
         }
@@ -60,7 +61,12 @@ public final class Census {
                 && inner.independent()
                 && instructions - before > LONG_TURN;
         waits |= loop && !overlapsItself;
-        waitsBriefly |= code instanceof Code.While && instructions - before <= LONG_TURN;
+        boolean chains = loop && !(code instanceof Code.For inner && inner.independent());
+        waitsBriefly |=
+            chains
+                && loads == loadsBefore
+                && instructions > before
+                && instructions - before <= SMALL;
       }
 
       @Override
@@ -70,7 +76,7 @@ public final class Census {
             count(
                 apply.type() == Primitive.BOOL ? apply.operands().getLast().type() : apply.type());
           } else if (term instanceof Term.Load) {
-            loads = true;
+            loads++;
             count(term.type());
           }
           super.term(term);
@@ -116,8 +122,8 @@ public final class Census {
     int instructions = instructions();
     int chains =
         folds && !hasLoops ? (instructions <= TINY ? 4 : instructions <= LONG_TURN ? 2 : 1) : 1;
-    int copies =
-        instructions > (loads && !waitsBriefly ? SMALL : 2 * SMALL) ? 1 : waits ? 2 : chains;
+    int most = SMALL * (waitsBriefly ? 4 : loads > 0 ? 1 : 3);
+    int copies = instructions > most ? 1 : waits ? 2 : chains;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
   }
 

@@ -69,6 +69,7 @@ final class LeafEmitter {
   private final Linkage linkage;
   private final MethodBuilder<LeafCode> method;
   private final VectorCalls calls;
+  private final boolean usesSegment;
   private final Primer primer;
   private final Footprint footprint;
   private final Map<Object, Variable> variables = new HashMap<>();
@@ -86,6 +87,7 @@ final class LeafEmitter {
     this.linkage = linkage;
     this.method = linkage.assembly().method(leaf.name(), LeafCode.class);
     this.calls = intrinsics ? new IntrinsicCalls(method, leaf.body()) : new ApiCalls(method);
+    this.usesSegment = !intrinsics;
     this.primer = primer;
     this.polls = method.let(Expression.of(0));
     this.one = method.let(opaqueZero().plus(Expression.of(1L)));
@@ -146,9 +148,7 @@ final class LeafEmitter {
       case For loop -> count(loop);
       case Repeat loop -> repeat(() -> block(loop.body()), term(loop.again()), loop.pause());
       case Advance advance ->
-          method.set(
-              variable(advance.target()),
-              address(advance.source(), advance.index(), 0).and(Expression.of(ADDRESS_BITS >> 2)));
+          method.set(variable(advance.target()), element(advance.source(), advance.index()));
       case Poll _ -> poll();
       case Unreachable _ -> method.raise(Expression.call(VectorMethod.class, "unreachable"));
     }
@@ -305,9 +305,13 @@ final class LeafEmitter {
       return address(
           pointer, operands.getFirst(), bytes + (int) more.bits() * pointer.element().bytes());
     }
-    Expression element = variable(pointer).plus(Scalars.offset(pointer.element(), term(index)));
-    Expression bounded = element.and(Expression.of(ADDRESS_BITS));
+    Expression element = element(pointer, index);
+    Expression bounded = usesSegment ? element.and(Expression.of(ADDRESS_BITS)) : element;
     return bytes == 0 ? bounded : bounded.plus(Expression.of((long) bytes));
+  }
+
+  private Expression element(Pointer pointer, Term index) {
+    return variable(pointer).plus(Scalars.offset(pointer.element(), term(index)));
   }
 
   private void receive(List<Slot> slots, Expression words) {

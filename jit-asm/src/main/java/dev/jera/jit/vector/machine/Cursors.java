@@ -14,9 +14,6 @@ import dev.jera.jit.vector.machine.Instruction.For;
 import dev.jera.jit.vector.machine.Instruction.Load;
 import dev.jera.jit.vector.machine.Instruction.Scalar;
 import dev.jera.jit.vector.machine.Instruction.Store;
-import dev.jera.scalar.Constant;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -26,22 +23,19 @@ import java.util.Optional;
 
 /**
  * Does for the addresses in an innermost loop what C2 does not. An access that every turn makes, at
- * an affine index, is rewritten to a pointer that is found before the loop, an offset that it
- * shares with others of the same stride, and a constant.
+ * an affine index, is rewritten to a constant distance from a pointer that moves on at each turn.
  */
 final class Cursors extends CodeRewriter {
   /** Accesses further apart than this many elements get pointers of their own. */
   private static final long NEAR = 1 << 10;
 
-  /** An offset masked with this is known to C2 to be small. */
-  private static final long OFFSET_BITS = (1L << 52) - 1;
-
   private final For loop;
-  private final Local turn = new Local("turn", Primitive.I64);
+
   private final Footprint footprint;
   private final Affines affines;
   private final Map<List<?>, Cursor> cursors = new LinkedHashMap<>();
   private final List<Instruction> before = new ArrayList<>();
+  private final List<Instruction> steps = new ArrayList<>();
 
   /** Points at the element that some access starts from, whose index has the given constant. */
   private record Cursor(Pointer pointer, long constant) {}
@@ -59,17 +53,13 @@ final class Cursors extends CodeRewriter {
    */
   static List<Instruction> run(For loop, Map<Local, Term> sums, List<Instruction> pause) {
     var pass = new Cursors(loop, sums);
-    var from = new Local("from", Primitive.I64);
-    pass.before.add(new Scalar(new Code.Assign(from, loop.from())));
     List<Instruction> body = Lists.map(loop.body(), pass::instruction);
     if (pass.cursors.isEmpty()) {
       return List.of(loop);
     }
-    Instruction index = new Scalar(new Code.Assign(loop.index(), Terms.add(from, pass.turn)));
-    Term turns = Terms.subtract(Terms.max(from, loop.to()), from);
-    return Lists.concat(
-        pass.before,
-        List.of(new For(pass.turn, Terms.ZERO, turns, Lists.concat(List.of(index), body), pause)));
+    var walking =
+        new For(loop.index(), loop.from(), loop.to(), Lists.concat(body, pass.steps), pause);
+    return Lists.concat(pass.before, List.of(walking));
   }
 
   @Override
@@ -111,17 +101,13 @@ final class Cursors extends CodeRewriter {
         || (affine.constant() - cursor.constant()) / NEAR != 0) {
       cursor = new Cursor(new Pointer(pointer.name(), pointer.element()), affine.constant());
       cursors.put(key, cursor);
+      steps.add(new Advance(cursor.pointer(), cursor.pointer(), stride));
       before.add(
           new Advance(
               cursor.pointer(),
               pointer,
               Terms.add(affine.origin(), Terms.multiply(loop.from(), stride))));
     }
-    Term offset = Terms.multiply(turn, stride);
-    if (stride instanceof Term.Literal(Constant step) && step.bits() > 0) {
-      offset = Terms.apply(Operator.AND, offset, Terms.literal(OFFSET_BITS));
-    }
-    return new Term.Load(
-        cursor.pointer(), Terms.add(offset, Terms.literal(affine.constant() - cursor.constant())));
+    return new Term.Load(cursor.pointer(), Terms.literal(affine.constant() - cursor.constant()));
   }
 }

@@ -185,15 +185,19 @@ final class Staging {
         Lists.filter(group, access -> access.sure() && !entry.sample.refutes(happens(access)));
     List<Access> anchors =
         written
-            ? abutting(Lists.filter(sure, access -> access.isStore() && hasStep(access, 1)))
-            : Lists.filter(
-                sure,
-                access ->
-                    hasStep(access, SPARSEST)
-                        || (group.size() > 1 && offset(access).isInvariant()));
+            ? abutting(
+                Lists.filter(
+                    sure,
+                    access -> access.isStore() && (hasStep(access, 1) || isField(access, group))))
+            : Lists.filter(sure, access -> hasStep(access, SPARSEST) || isField(access, group));
     if (!anchors.isEmpty()) {
       stage(group, anchors, stride, written);
     }
+  }
+
+  /** Whether the access is one of several, and keeps to one place in the row. */
+  private boolean isField(Access access, List<Access> group) {
+    return group.size() > 1 && offset(access).isInvariant();
   }
 
   private static boolean isClose(Term stride) {
