@@ -35,12 +35,12 @@ import java.util.concurrent.atomic.AtomicBoolean;
 final class Rehearsal {
   private static final AtomicBoolean STARTED = new AtomicBoolean();
 
-  /** Where C2 can do without a first run of the API, the kernel is too short to enter its lanes. */
-  private static final Term SIZE = literal(VectorMethod.needsApi() ? 64 : 1);
-
   private static final long MEMORY_LIMIT = 1 << 20;
 
   private final CodeBuilder code = new CodeBuilder();
+
+  /** Where C2 can do without a first run of the API, the kernel is too short to enter its lanes. */
+  private final Term size = literal(VectorMethod.needsApi() ? 64 : 1);
 
   private Rehearsal() {}
 
@@ -75,13 +75,13 @@ final class Rehearsal {
   }
 
   private void host(Local result) {
-    Pointer array = code.allocate("array", Primitive.F32, List.of(SIZE));
+    Pointer array = code.allocate("array", Primitive.F32, List.of(size));
     var range =
-        new Code.Range(new Local("start", Primitive.I64), new Local("end", Primitive.I64), SIZE);
+        new Code.Range(new Local("start", Primitive.I64), new Local("end", Primitive.I64), size);
     List<Code> kernel =
         code.block(() -> code.forEach(range.start(), range.end(), i -> point(array, i)));
     code.emit(
-        new Code.Launch(new Code.Kernel("rehearsal", Span.NONE), List.of(range), SIZE, kernel));
+        new Code.Launch(new Code.Kernel("rehearsal", Span.NONE), List.of(range), size, kernel));
     code.assign(result, ZERO);
   }
 

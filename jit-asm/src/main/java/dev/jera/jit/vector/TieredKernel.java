@@ -71,7 +71,8 @@ final class TieredKernel implements BoxCode {
       return;
     }
     long nanos = time(current, strand, arguments, box);
-    longBoxNanos = nanos < Trial.LONG_NANOS ? 0 : (double) nanos / Trial.points(box); if (nanos < SHORT_NANOS) {
+    longBoxNanos = nanos < Trial.LONG_NANOS ? 0 : (double) nanos / Trial.points(box);
+    if (nanos < SHORT_NANOS) {
       untimed = UNTIMED_BOXES;
       nanos *= UNTIMED_BOXES + 1;
     }
@@ -108,7 +109,9 @@ final class TieredKernel implements BoxCode {
       log("is compiled after " + (System.nanoTime() - start) / 1_000_000 + " ms");
       practice = built.equals(last) ? practice : 0;
       clearWins = built.equals(last) ? clearWins : 0;
-      double known = longBoxNanos; vector = built; trial = last == null && known > 0 ? Trial.against(known) : new Trial();
+      double known = longBoxNanos;
+      vector = built;
+      trial = last == null && known > 0 ? Trial.against(known) : new Trial();
     }
   }
 

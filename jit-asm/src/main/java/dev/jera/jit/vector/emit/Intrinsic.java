@@ -53,11 +53,7 @@ record Intrinsic(Method target) {
 
   /** The number by which C2 knows an operation. */
   static Expression number(String name) {
-    try {
-      return Expression.of(OWNER.orElseThrow().getField(name).getInt(null));
-    } catch (ReflectiveOperationException missing) {
-      throw new LinkageError(name, missing);
-    }
+    return Expression.field(OWNER.orElseThrow(), name);
   }
 
   /**
