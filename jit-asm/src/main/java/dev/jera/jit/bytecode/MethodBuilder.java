@@ -16,7 +16,7 @@ public final class MethodBuilder<T> {
   /** By default HotSpot never compiles a method of more bytes. */
   public static final int LIMIT = 8000;
 
-  /** Where it does, jumps still fit in two bytes. */
+  /** The limit on a JVM that compiles huge methods. Jumps still fit in two bytes. */
   private static final int HUGE_LIMIT = 30_000;
 
   private static final int LARGEST_INLINED = 325;

@@ -28,9 +28,9 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Runs one small vector kernel in the background, once in a JVM. Loading and linking the vectoriser
- * and the Vector API takes longer than compiling a kernel does, and while the first program is
- * being optimised there is a core to spare; later its own kernels want them all.
+ * Builds one small vector kernel in the background, once in a JVM. Loading and linking the
+ * vectoriser and the Vector API takes longer than compiling a kernel does, and while the first
+ * program is being optimised there is a core to spare; later its own kernels want them all.
  */
 final class Rehearsal {
   private static final AtomicBoolean STARTED = new AtomicBoolean();

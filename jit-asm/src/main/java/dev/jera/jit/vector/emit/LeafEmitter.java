@@ -69,7 +69,7 @@ final class LeafEmitter {
   private final Linkage linkage;
   private final MethodBuilder<LeafCode> method;
   private final VectorCalls calls;
-  private final boolean usesSegment;
+
   private final Primer primer;
   private final Footprint footprint;
   private final Map<Object, Variable> variables = new HashMap<>();
@@ -87,7 +87,7 @@ final class LeafEmitter {
     this.linkage = linkage;
     this.method = linkage.assembly().method(leaf.name(), LeafCode.class);
     this.calls = intrinsics ? new IntrinsicCalls(method, leaf.body()) : new ApiCalls(method);
-    this.usesSegment = !intrinsics;
+
     this.primer = primer;
     this.polls = method.let(Expression.of(0));
     this.one = method.let(opaqueZero().plus(Expression.of(1L)));
@@ -306,7 +306,8 @@ final class LeafEmitter {
           pointer, operands.getFirst(), bytes + (int) more.bits() * pointer.element().bytes());
     }
     Expression element = element(pointer, index);
-    Expression bounded = usesSegment ? element.and(Expression.of(ADDRESS_BITS)) : element;
+    Expression bounded =
+        calls instanceof ApiCalls ? element.and(Expression.of(ADDRESS_BITS)) : element;
     return bytes == 0 ? bounded : bounded.plus(Expression.of((long) bytes));
   }
 

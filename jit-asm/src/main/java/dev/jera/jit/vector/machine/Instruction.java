@@ -11,6 +11,13 @@ public sealed interface Instruction {
   /** Does nothing but write one register. */
   sealed interface Definition extends Instruction {
     Register target();
+
+    /**
+     * Whether it gives the same bits wherever it stands, and so is cheaper to repeat than to keep.
+     */
+    default boolean isConstant() {
+      return this instanceof Pattern || this instanceof Broadcast(Register _, Term.Literal _);
+    }
   }
 
   record Compute(Register target, Opcode opcode, List<Register> operands) implements Definition {}

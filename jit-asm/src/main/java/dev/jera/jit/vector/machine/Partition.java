@@ -7,11 +7,9 @@ import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
-import dev.jera.jit.vector.machine.Instruction.Broadcast;
 import dev.jera.jit.vector.machine.Instruction.Definition;
 import dev.jera.jit.vector.machine.Instruction.For;
 import dev.jera.jit.vector.machine.Instruction.If;
-import dev.jera.jit.vector.machine.Instruction.Pattern;
 import dev.jera.jit.vector.machine.Instruction.Repeat;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
@@ -134,8 +132,7 @@ public final class Partition {
     for (Instruction instruction : run) {
       if (instruction instanceof Definition definition
           && whole.isWrittenOnce(definition.target())
-          && (definition instanceof Pattern
-              || definition instanceof Broadcast(Register _, Term.Literal _))) {
+          && definition.isConstant()) {
         constants.put(definition.target(), definition);
       }
     }

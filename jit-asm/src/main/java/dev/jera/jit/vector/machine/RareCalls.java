@@ -1,7 +1,6 @@
 package dev.jera.jit.vector.machine;
 
 import dev.jera.imp.Code;
-import dev.jera.imp.Term;
 import dev.jera.jit.vector.machine.Instruction.If;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
@@ -60,7 +59,6 @@ final class RareCalls {
             one ->
                 one instanceof Instruction.Definition definition
                     && definition.target().equals(register)
-                    && (one instanceof Instruction.Pattern
-                        || one instanceof Instruction.Broadcast(Register _, Term.Literal _)));
+                    && definition.isConstant());
   }
 }
