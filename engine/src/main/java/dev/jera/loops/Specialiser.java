@@ -77,6 +77,16 @@ public final class Specialiser {
     return values;
   }
 
+  /** Whether a kernel with these values, which {@link #choose} has given, can take the arguments. */
+  public boolean admits(long[] values, long[] arguments) {
+    for (int i : candidates) {
+      if (values[i] != GENERAL && values[i] != arguments[i]) {
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Whether {@link #choose} would give these values, which it has given before. */
   public boolean wouldChoose(long[] values, long[] arguments) {
     for (int i : candidates) {

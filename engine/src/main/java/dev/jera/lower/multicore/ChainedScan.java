@@ -1,4 +1,14 @@
 package dev.jera.lower.multicore;
+import static dev.jera.imp.Terms.FALSE;
+import static dev.jera.imp.Terms.TRUE;
+import static dev.jera.imp.Terms.select;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.not;
+import static dev.jera.imp.Terms.and;
+import static dev.jera.imp.Terms.subtract;
+import java.util.ArrayList;
+import dev.jera.imp.Terms;
+import dev.jera.core.Resets;
 
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
@@ -42,6 +52,9 @@ final class ChainedScan {
   /** Elements between the two counters, which keeps them on separate cache lines. */
   private static final long APART = 16;
 
+  /** The search for a reset gives up after this part of a chunk. */
+  private static final long SEARCHED_PART = 16;
+
   private final Points points;
   private final Lowering lowering;
   private final CodeBuilder code;
@@ -83,7 +96,7 @@ final class ChainedScan {
     Term from = chunks.start(chunk);
     Term to = chunks.end(chunk);
     var own = new Sweep(points, writers);
-    code.when(less(add(chunk, ONE), chunks.count()), () -> own.rehearse(from, to));
+    code.when(less(add(chunk, ONE), chunks.count()), () -> own.rehearse(lastReset(from, to), to));
 
     awaitTurn(chunk);
     var sweep = new Sweep(points, writers);
@@ -100,6 +113,30 @@ final class ChainedScan {
     for (Sink.Reduce sink : Totals.reductions(points)) {
       lowering.write(chunks.partials(sink, chunk), sweep.reduction(sink).current());
     }
+  }
+
+  /** Where a chunk's total may be taken from: a point near its end that resets every scan, or its start. */
+  private Term lastReset(Term from, Term to) {
+    if (points.prefixes().stream().anyMatch(prefix -> Resets.flag(prefix.combiner()).isEmpty())) {
+      return from;
+    }
+    Term reach = quotient(subtract(to, from), literal(SEARCHED_PART));
+    Term limit = code.let("limit", subtract(to, reach));
+    Local at = code.local("at", to);
+    Local resets = code.local("resets", FALSE);
+    code.repeatWhile(
+        and(not(resets), less(limit, at)),
+        () -> {
+          code.assign(at, subtract(at, ONE));
+          List<Term> flags = new ArrayList<>();
+          points.rehearse(List.of(code.local("i", at)), prefix -> flags.add(flag(prefix)));
+          code.assign(resets, flags.stream().reduce(TRUE, Terms::and));
+        });
+    return code.let("reset", max(from, select(resets, at, from)));
+  }
+
+  private Term flag(Prefix prefix) {
+    return lowering.term(prefix.values().get(Resets.flag(prefix.combiner()).orElseThrow()));
   }
 
   private void awaitTurn(Term chunk) {

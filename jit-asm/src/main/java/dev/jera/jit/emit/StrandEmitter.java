@@ -57,8 +57,13 @@ final class StrandEmitter {
   }
 
   void release(Code.Release release) {
-    send(release.keep(), List.of());
-    releaseExceptWords(emitter.read(release.mark()), release.keep().size());
+    int count = release.keep().size();
+    emitter.method().when(
+        blocks().invoke("isCluttered", emitter.read(release.mark()), Expression.of(count)),
+        () -> {
+          send(release.keep(), List.of());
+          releaseExceptWords(emitter.read(release.mark()), count);
+        });
   }
 
   void releaseExceptWords(Expression mark, int count) {

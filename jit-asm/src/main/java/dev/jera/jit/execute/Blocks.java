@@ -9,12 +9,18 @@ import java.util.Optional;
 public final class Blocks {
   private static final long[] EMPTY = {};
 
+  /** How many small blocks may wait to be freed together. */
+  private static final int MOST_WAITING = 16;
+
   private final Device.Session session;
 
   /** A block and then its size in bytes, for each entry. */
   private long[] stack = EMPTY;
 
   private int height;
+
+  /** Above this height there are only trifles. */
+  private long heavy;
 
   Blocks(Device.Session session) {
     this.session = session;
@@ -36,22 +42,31 @@ public final class Blocks {
     long block = session.take(bytes);
     stack[height++] = block;
     stack[height++] = bytes;
-    return block;
+ heavy = session.isTrifle(bytes) ? heavy : height;
+ return block;
   }
 
   public long mark() {
     return height;
   }
 
+  /** Whether it pays to search above the mark for garbage, when this many blocks may be in use. */
+  public boolean isCluttered(long mark, int inUse) {
+    return heavy > mark || height - mark > 2L * (inUse + MOST_WAITING);
+  }
+
   /** Frees the blocks above the mark, except for those among the first words. */
   public void release(long mark, long[] keep, int count) {
     int kept = (int) Math.min(mark, height);
+    heavy = Math.min(heavy, kept);
     for (int at = kept; at < height; at += 2) {
+      long bytes = stack[at + 1];
       if (isAmong(stack[at], keep, count)) {
         stack[kept++] = stack[at];
-        stack[kept++] = stack[at + 1];
+        stack[kept++] = bytes;
+        heavy = session.isTrifle(bytes) ? heavy : kept;
       } else {
-        session.give(stack[at], stack[at + 1]);
+        session.give(stack[at], bytes);
       }
     }
     height = kept;

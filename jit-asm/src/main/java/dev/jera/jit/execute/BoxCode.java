@@ -6,8 +6,8 @@ public interface BoxCode {
    * Runs one box, which is never empty. The scheduler frees the blocks that it leaves behind.
    *
    * @param arguments a word for each of the kernel's parameters and then the whole size of each
-   *     range, never to be written
-   * @param box the start and the end of each range in turn
+   *     range. They may be the strand's own words, so they are read before anything else is done.
+   * @param box the start and the end of each range in turn, never to be written
    */
   void run(Strand strand, long[] arguments, long[] box);
 

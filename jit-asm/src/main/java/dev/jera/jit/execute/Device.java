@@ -39,6 +39,11 @@ public interface Device {
     /** Frees a block, which kernels that are already launched may still be using. */
     void give(long block, long bytes);
 
+    /** Whether a block of this size may as well be kept for a while after its last use. */
+    default boolean isTrifle(long bytes) {
+      return false;
+    }
+
     /** Hands a block from {@link #take} to the caller of the entry point. */
     Buffer export(long block, long bytes);
 

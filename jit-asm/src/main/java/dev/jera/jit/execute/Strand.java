@@ -72,7 +72,9 @@ public final class Strand {
   public void run(BoxCode code, long[] arguments, long[] ends) {
     long mark = blocks.mark();
     code.run(this, arguments, ends);
-    blocks.release(mark, words, 0);
+    if (blocks.mark() > mark) {
+ blocks.release(mark, words, 0);
+}
   }
 
   /** Frees the strand's blocks and ends its session. */

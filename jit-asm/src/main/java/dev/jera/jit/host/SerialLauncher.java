@@ -27,6 +27,6 @@ final class SerialLauncher implements Routine {
         return;
       }
     }
-    strand.run(code, Arrays.copyOf(words, arguments), box);
+    strand.run(code, words, box);
   }
 }

@@ -10,6 +10,7 @@ import java.lang.foreign.ValueLayout;
 class HostSession implements Device.Session {
   private static final long LARGEST_KEPT = 64 << 10;
   private static final int MOST_KEPT_BYTES = 1 << 20;
+ private static final long LARGEST_TRIFLE = 1 << 10;
 
   /** A session that keeps no more than this is parked with its blocks, for the next call. */
   private static final int MOST_PARKED_BYTES = 16 << 10;
@@ -55,6 +56,11 @@ class HostSession implements Device.Session {
     Memory.ALL.set(ValueLayout.JAVA_LONG, block, kept[sizeClass]);
     kept[sizeClass] = block;
     keptBytes += Pool.capacity(sizeClass);
+  }
+
+  @Override
+  public boolean isTrifle(long bytes) {
+    return bytes <= LARGEST_TRIFLE;
   }
 
   @Override

@@ -46,6 +46,9 @@ final class LaunchSite implements Routine {
   /** On one thread. Threads race to write it, and any of their values will do. */
   private float nanosPerWork;
 
+  /** The box of the last launch's whole space, which the next mostly shares. */
+  private volatile long[] lastWhole;
+
   LaunchSite(KernelSource source, Set<Slot> changing, Device device, Settings settings) {
     this.kernel = source.launch().kernel();
     this.versions = new Specialisations(source, changing, settings);
@@ -58,40 +61,57 @@ final class LaunchSite implements Routine {
     this.trivialWork = guessed ? 0 : TRIVIAL_WORK;
     this.nanosPerWork = guessed ? 64 : 0.5f;
     this.rank = source.launch().ranges().size();
-    this.ordered = Usage.contains(source.launch().body(), Code.Synchronise.PAUSE::equals);
+    this.lastWhole = new long[2 * rank];
+ this.ordered = Usage.contains(source.launch().body(), Code.Synchronise.PAUSE::equals);
   }
 
   @Override
   public void run(Strand strand, long[] words) {
     long work = Math.max(1, words[parameters + rank]);
-    long[] whole = new long[2 * rank];
     boolean divisible = false;
     for (int range = 0; range < rank; range++) {
       long size = words[parameters + range];
       if (size <= 0) {
         return;
       }
-      whole[2 * range + 1] = size;
       divisible |= size > 1;
       work = Blocks.times(work, size);
     }
-    long[] arguments = Arrays.copyOf(words, parameters + rank);
-    BoxCode code = versions.select(arguments, work);
-    if (strand.isHelper()
-        || ((work < trivialWork || !divisible) && settings.profiler().isEmpty())) {
-      strand.run(code, arguments, whole);
-      return;
+    BoxCode code = versions.select(words, work);
+    if (strand.isHelper() || ((work < trivialWork || !divisible) && settings.profiler().isEmpty())) {
+      strand.run(code, words, whole(words));
+    } else {
+      runTimed(strand, code, words, work, divisible);
     }
+  }
+
+  private long[] whole(long[] words) {
+    long[] last = lastWhole;
+    int same = 0;
+    while (same < rank && last[2 * same + 1] == words[parameters + same]) {
+      same++;
+    }
+    if (same == rank) {
+      return last;
+    }
+    long[] whole = new long[2 * rank];
+    for (int range = 0; range < rank; range++) {
+      whole[2 * range + 1] = words[parameters + range];
+    }
+    lastWhole = whole;
+    return whole;
+  }
+
+  private void runTimed(Strand strand, BoxCode code, long[] words, long work, boolean divisible) {
     double rate = Math.max(nanosPerWork, FASTEST_NANOS_PER_WORK);
     double expected = rate * (double) work;
     long start = System.nanoTime();
     double alone;
     if (expected < WORTH_SHARING_NANOS || !divisible) {
-      strand.run(code, arguments, whole);
+      strand.run(code, words, whole(words));
       alone = (double) (System.nanoTime() - start);
     } else {
-      long[] sizes = Arrays.copyOfRange(words, parameters, parameters + rank);
-      alone = share(strand, code, arguments, sizes, expected).orElse(expected);
+      alone = share(strand, code, words, expected).orElse(expected);
     }
     // One launch that was held up, by a compiler or another process, should not count for much.
     double measured = Math.min(alone / (double) work, MOST_GROWTH * rate);
@@ -103,12 +123,13 @@ final class LaunchSite implements Routine {
   }
 
   private OptionalDouble share(
-      Strand strand, BoxCode code, long[] arguments, long[] sizes, double expected) {
+      Strand strand, BoxCode code, long[] words, double expected) {
+ long[] sizes = Arrays.copyOfRange(words, parameters, parameters + rank);
     int threads = Math.clamp((long) (2 * expected / WORTH_SHARING_NANOS), 1, settings.threads());
     long wanted = Math.min((long) (expected / BOX_NANOS), (long) threads * MOST_BOXES_PER_THREAD);
     Boxes boxes = Boxes.cut(sizes, code::lanes, chunked, wanted, threads);
     int busy = (int) Math.min(threads, boxes.count());
-    return new Job(strand, device, code, arguments, boxes, busy, ordered).run(Workers.SHARED);
+    return new Job(strand, device, code, words, boxes, busy, ordered).run(Workers.SHARED);
   }
 
   /** Whether each point of a kernel with one range is a run of elements, which needs no others. */

@@ -1,4 +1,5 @@
 package dev.jera.jit.multicore;
+import org.jspecify.annotations.Nullable;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
@@ -33,7 +34,7 @@ final class Specialisations {
   private final boolean combinesFloats;
   private final long leastWork;
   private final long[] general;
-  private volatile List<Version> versions = List.of();
+  private volatile Version[] versions = {};
 
   private static final class Version {
     final long[] values;
@@ -42,15 +43,6 @@ final class Specialisations {
     Version(long[] values, BoxCode code) {
       this.values = values;
       this.code = code;
-    }
-
-    boolean accepts(long[] arguments) {
-      for (int i = 0; i < values.length; i++) {
-        if (values[i] != Specialiser.GENERAL && values[i] != arguments[i]) {
-          return false;
-        }
-      }
-      return true;
     }
   }
 
@@ -65,50 +57,43 @@ final class Specialisations {
   }
 
   BoxCode select(long[] arguments, long work) {
-    List<Version> known = versions;
-    if (combinesFloats) {
-      return work < leastWork ? exactly(general, known) : forExactly(arguments, known);
-    }
-    for (int i = 0; i < known.size(); i++) {
-      if (known.get(i).accepts(arguments)) {
-        return known.get(i).code;
+    long[] given = combinesFloats && work < leastWork ? general : arguments;
+    Version known = find(given);
+    return (known == null ? compile(given) : known).code;
+  }
+
+  private @Nullable Version find(long[] arguments) {
+    for (Version version : versions) {
+      if (combinesFloats
+          ? specialiser.wouldChoose(version.values, arguments)
+          : specialiser.admits(version.values, arguments)) {
+        return version;
       }
     }
-    long[] values =
-        known.size() < MOST_SPECIALISED ? specialiser.choose(arguments) : general.clone();
-    for (Version earlier : known) {
+    return null;
+  }
+
+  private synchronized Version compile(long[] arguments) {
+    Version known = find(arguments);
+    if (known != null) {
+      return known;
+    }
+    long[] values = choose(arguments);
+    var version = new Version(values, DeepStack.call(() -> KernelCache.compile(kernel.with(specialiser.apply(values)), settings)));
+    List<Version> kept = Lists.drop(List.of(versions), versions.length < MOST_KEPT ? 0 : 1);
+    versions = Lists.concat(kept, List.of(version)).toArray(Version[]::new);
+    return version;
+  }
+
+  private long[] choose(long[] arguments) {
+    if (combinesFloats) {
+      return specialiser.choose(arguments);
+    }
+    long[] values = specialiser.choose(versions.length < MOST_SPECIALISED ? arguments : general);
+    for (Version earlier : versions) {
       Arrays.setAll(values, i -> values[i] == earlier.values[i] ? values[i] : Specialiser.GENERAL);
     }
-    return compile(values, known);
-  }
-
-  private BoxCode forExactly(long[] arguments, List<Version> known) {
-    for (int i = 0; i < known.size(); i++) {
-      if (specialiser.wouldChoose(known.get(i).values, arguments)) {
-        return known.get(i).code;
-      }
-    }
-    return compile(specialiser.choose(arguments), known);
-  }
-
-  private BoxCode exactly(long[] values, List<Version> known) {
-    for (int i = 0; i < known.size(); i++) {
-      if (Arrays.equals(known.get(i).values, values)) {
-        return known.get(i).code;
-      }
-    }
-    return compile(values, known);
-  }
-
-  private synchronized BoxCode compile(long[] values, List<Version> seen) {
-    if (!versions.equals(seen)) {
-      return exactly(values, versions);
-    }
-    BoxCode code =
-        DeepStack.call(() -> KernelCache.compile(kernel.with(specialiser.apply(values)), settings));
-    List<Version> kept = Lists.drop(seen, seen.size() < MOST_KEPT ? 0 : 1);
-    versions = Lists.concat(kept, List.of(new Version(values, code)));
-    return code;
+    return values;
   }
 
   private static boolean combinesFloats(Code code) {

@@ -11,7 +11,7 @@ final class Sighting {
   private final boolean isShared;
 
   Sighting(Strand strand, long[] arguments) {
-    this.arguments = arguments;
+    this.arguments = arguments.clone();
     this.isShared = strand.isHelper();
   }
 

@@ -70,15 +70,16 @@ final class TieredKernel implements BoxCode {
       race(running, rival.driver(), strand, arguments, box);
       return;
     }
-    long nanos = time(current, strand, arguments, box);
-    longBoxNanos = nanos < Trial.LONG_NANOS ? 0 : (double) nanos / Trial.points(box);
+    var seen = new Sighting(strand, arguments);
+ long nanos = time(current, strand, arguments, box);
+ longBoxNanos = nanos < Trial.LONG_NANOS ? 0 : (double) nanos / Trial.points(box);
     if (nanos < SHORT_NANOS) {
       untimed = UNTIMED_BOXES;
       nanos *= UNTIMED_BOXES + 1;
     }
     heat += nanos;
     if (heat >= nextTrial && !busy.getAndSet(true)) {
-      sighting = new Sighting(strand, arguments);
+      sighting = seen;
       Warmer.submit(this);
     }
   }

@@ -1,4 +1,5 @@
 package dev.jera.jit.vector.analysis;
+import dev.jera.imp.Pointer;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
@@ -37,7 +38,8 @@ public final class Census {
   /** Whether that is so of a short sequential loop that loads nothing, which then sets the pace. */
   private boolean waitsBriefly;
 
-  public Census(List<Code> body, Variation variation) {
+  /** Loads from an iteration's own blocks do not count as loads, since those are in the cache. */
+  public Census(List<Code> body, Variation variation, List<Pointer> own) {
     new CodeWalker() {
       private double often = 1;
       private int instructions;
@@ -75,8 +77,8 @@ public final class Census {
           if (term instanceof Term.Apply apply) {
             count(
                 apply.type() == Primitive.BOOL ? apply.operands().getLast().type() : apply.type());
-          } else if (term instanceof Term.Load) {
-            loads++;
+          } else if (term instanceof Term.Load load) {
+ loads += own.contains(load.pointer()) ? 0 : 1;
             count(term.type());
           }
           super.term(term);

@@ -29,9 +29,6 @@ final class Counts {
   /** The locals that hold a truth value as an {@code i64}, each with that value. */
   private final Map<Term, Local> flags = new HashMap<>();
 
-  /** The accumulators that the lanes no longer see. */
-  private final Set<Local> narrowed = new HashSet<>();
-
   Counts(Term turns, Entry entry) {
     this.entry = entry;
     this.turns = turns;
@@ -59,13 +56,6 @@ final class Counts {
                 && !read.contains(target)));
   }
 
-  /** An accumulator's last value, given what the lanes have made of it. */
-  Term total(Local accumulator, Term result) {
-    return narrowed.contains(accumulator)
-        ? add(accumulator, convert(Primitive.I64, result))
-        : result;
-  }
-
   private Code statement(Code code) {
     if (!(code instanceof Code.Combine(Fold fold, List<Term> values))) {
       return code;
@@ -77,7 +67,8 @@ final class Counts {
     Term zero = literal(Primitive.I32, 0);
     var count = new Local("count", Primitive.I32);
     var operand = new Local("operand", Primitive.I32);
-    narrowed.add(fold.accumulators().getFirst());
+    Local total = fold.accumulators().getFirst();
+ entry.restorers.put(total, counted -> add(total, convert(Primitive.I64, counted)));
     entry.prelude.add(new Code.Assign(count, zero));
     entry.require(Terms.lessOrEqual(turns, literal(Integer.MAX_VALUE)));
     List<Code> step = List.of(new Code.Assign(count, add(count, operand)));

@@ -1,4 +1,7 @@
 package dev.jera.jit.vector.reshape;
+import java.util.function.UnaryOperator;
+import java.util.HashMap;
+import java.util.Map;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
@@ -21,6 +24,9 @@ final class Entry {
 
   /** The blocks that have an element for each lane side by side. */
   final Set<Pointer> own = new HashSet<>();
+
+  /** For an accumulator that the lanes hold in another form, what makes its value of their result. */
+  final Map<Local, UnaryOperator<Term>> restorers = new HashMap<>();
 
   final Sample sample;
 
@@ -46,6 +52,11 @@ final class Entry {
   /** Whether the launch that was sampled would run as scalar code. */
   boolean isRefuted() {
     return conditions.stream().anyMatch(sample::refutes);
+  }
+
+  /** An accumulator's last value, given what the lanes have made of it. */
+  Term total(Local accumulator, Term result) {
+    return restorers.getOrDefault(accumulator, UnaryOperator.identity()).apply(result);
   }
 
   void allocate(Pointer block, List<Term> shape) {

@@ -65,7 +65,7 @@ public final class Strips {
   private final CodeBuilder out = new CodeBuilder();
   private final Term from;
   private final Term to;
-  private final Counts counts;
+  
   private final Staging staging;
   private final LaneCode code;
 
@@ -78,14 +78,14 @@ public final class Strips {
     this.from = entry.let("from", loop.from());
     this.to = entry.let("to", loop.to());
     List<Code> body = new CodeRewriter().block(loop.body());
-    this.counts = new Counts(subtract(to, from), entry);
-    body = counts.narrow(body);
+    body = new Counts(subtract(to, from), entry).narrow(body);
+ body = Positions.narrow(loop, body, entry, this::census);
     var isolation = new Isolation(new Variation(body, loop.index()));
     body = isolation.block(body);
     entry.prelude.addAll(isolation.tables);
 
     List<Fold> folds = Carry.folds(loop);
-    var census = new Census(body, new Variation(body, loop.index()));
+    Census census = census(body);
     boolean mirrored = folds.stream().anyMatch(Carry::needsMirror);
     boolean trees =
         !folds.isEmpty() && folds.stream().allMatch(fold -> Carry.of(fold) == Carry.TREE);
@@ -108,6 +108,14 @@ public final class Strips {
     this.code =
         new LaneCode(
             lane, lanes, census.element(), census.isMostlyWide(), strips, results, entry.own);
+  }
+
+  /** What an iteration reads from its own arrays differs between lanes, once those are spread. */
+  private Census census(List<Code> body) {
+    Set<Pointer> scratch = new Effects(body).names(loop.scratch());
+    var relayout = new Relayout(scratch, loop.index(), Census.FEWEST_LANES);
+    List<Code> spread = relayout.block(body);
+    return new Census(spread, new Variation(spread, loop.index()), Lists.map(scratch, relayout::pointer));
   }
 
   /** Fewer lanes, for a loop too short to fill them or one that would leave much to scalar code. */
@@ -174,7 +182,7 @@ public final class Strips {
               entry.conditions.stream().reduce(Terms.TRUE, Terms::and),
               () -> {
                 withBlocks(widen.apply(code));
-                out.assign(accumulators, Lists.zip(accumulators, code.results(), counts::total));
+                out.assign(accumulators, Lists.zip(accumulators, code.results(), entry::total));
                 out.assign(done, overlapping ? to : add(from, multiply(count(), literal(lanes))));
               });
           out.when(
