@@ -1,4 +1,8 @@
 package dev.jera.jit.vector.analysis;
+import java.util.ArrayList;
+import dev.jera.util.Lists;
+import dev.jera.imp.Usage;
+import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 
 import dev.jera.imp.Code;
@@ -27,15 +31,21 @@ public final class Census {
   /** An independent loop with more instructions than this keeps the processor busy by itself. */
   private static final int LONG_TURN = 32;
 
+  /** The registers that a turn needs beside those that last through the loop. */
+  private static final int TEMPORARIES = 5;
+
   private final Map<Primitive, Double> work = new EnumMap<>(Primitive.class);
   private final Map<Primitive, Integer> size = new EnumMap<>(Primitive.class);
   private boolean hasLoops;
   private int loads;
 
-  /** Whether a turn of some inner loop has little to do but wait for the one before. */
+  /** Whether some inner loop is sequential, so that each turn waits for the one before. */
   private boolean waits;
 
-  /** Whether that is so of a short sequential loop that loads nothing, which then sets the pace. */
+  /** For each independent inner loop with little in a turn, the types of the vectors that it holds. */
+  private final List<List<Primitive>> lightLoops = new ArrayList<>();
+
+  /** Whether a short sequential loop loads nothing, and so sets the pace. */
   private boolean waitsBriefly;
 
   /** Loads from an iteration's own blocks do not count as loads, since those are in the cache. */
@@ -58,12 +68,11 @@ public final class Census {
           super.code(code);
         }
         often /= loop ? Trips.OF_WHILE : 1;
-        boolean overlapsItself =
-            code instanceof Code.For inner
-                && inner.independent()
-                && instructions - before > LONG_TURN;
-        waits |= loop && !overlapsItself;
         boolean chains = loop && !(code instanceof Code.For inner && inner.independent());
+        waits |= chains;
+        if (loop && !chains && instructions - before <= LONG_TURN) {
+          lightLoops.add(held(code, variation));
+        }
         waitsBriefly |=
             chains
                 && loads == loadsBefore
@@ -125,7 +134,9 @@ public final class Census {
     int chains =
         folds && !hasLoops ? (instructions <= TINY ? 4 : instructions <= LONG_TURN ? 2 : 1) : 1;
     int most = SMALL * (waitsBriefly ? 4 : loads > 0 ? 1 : 3);
-    int copies = instructions > most ? 1 : waits ? 2 : chains;
+    int registers = vectorBytes > VectorCosts.MODEL_BYTES ? 32 : 16;
+    boolean hasRoom = lightLoops.stream().anyMatch(held -> 2 * held.stream().mapToInt(this::parts).sum() + TEMPORARIES <= registers);
+    int copies = instructions > most ? 1 : waits || hasRoom ? 2 : chains;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
   }
 
@@ -147,9 +158,19 @@ public final class Census {
 
   /** For one register of the commonest element. */
   private int instructions() {
-    int bytes = element().bytes();
-    return size.entrySet().stream()
-        .mapToInt(entry -> entry.getValue() * Math.max(1, entry.getKey().bytes() / bytes))
-        .sum();
+    return size.entrySet().stream().mapToInt(entry -> entry.getValue() * parts(entry.getKey())).sum();
+  }
+
+  private int parts(Primitive type) {
+    return Math.max(1, type.bytes() / element().bytes());
+  }
+
+  private static List<Primitive> held(Code loop, Variation variation) {
+    return Lists.flatMap(
+        Usage.of(List.of(loop)).read(),
+        slot ->
+            slot instanceof Local local && !variation.of(local).isLinear() && variation.extents().escapes(local, loop)
+                ? List.of(local.type())
+                : List.of());
   }
 }

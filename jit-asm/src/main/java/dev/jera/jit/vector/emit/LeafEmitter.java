@@ -206,17 +206,47 @@ final class LeafEmitter {
     Variable index = variable(loop.index());
     method.set(index, term(loop.from()));
     Variable end = method.let(term(loop.to()));
+    var body = new Footprint(loop.body());
+    boolean isPlain = !body.hasLoops() && !body.hasCalls();
     Runnable turn =
         () -> {
           block(loop.body());
-          method.set(index, index.plus(one));
+          method.set(index, index.plus(isPlain ? Expression.of(1L) : one));
         };
-    method.when(index.lessThan(end), () -> repeat(turn, index.equalTo(end).not(), loop.pause()));
+    method.when(
+        index.lessThan(end),
+        () -> {
+          if (isPlain) {
+            countInStretches(turn, end.minus(index), loop.pause());
+          } else {
+            repeat(turn, index.equalTo(end).not(), loop.pause());
+          }
+        });
   }
 
   /**
-   * An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes.
+   * With an {@code int} counter, C2 needs no safepoint and addresses all arrays from one register.
+   * The true exit is a side exit, since C2 would otherwise add loops before and after.
    */
+  private void countInStretches(Runnable turn, Expression left, List<Instruction> pause) {
+    Expression most = Expression.of((long) TURNS_BETWEEN_POLLS);
+    method.loop(
+        whole -> {
+          Variable turns = method.let(Expression.call(Math.class, "min", left, most).cast(int.class));
+          Variable done = method.let(Expression.of(0));
+          method.loop(
+              stretch -> {
+                turn.run();
+                method.set(done, done.plus(Expression.of(1)));
+                stretch.breakIf(done.equalTo(turns));
+                stretch.breakIf(Expression.of(TURNS_BETWEEN_POLLS).lessThan(done));
+              });
+          whole.breakIf(left.equalTo(Expression.of(0L)));
+          block(pause);
+        });
+  }
+
+  /** An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes. */
   private void repeat(Runnable body, Expression again, List<Instruction> pause) {
     if (pause.isEmpty()) {
       method.loop(

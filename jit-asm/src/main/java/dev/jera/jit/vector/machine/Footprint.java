@@ -45,6 +45,7 @@ public final class Footprint {
   private List<Object> settledInBlock = new ArrayList<>();
   private int weight;
   private boolean hasLoops;
+ private boolean hasCalls;
 
   private final CodeWalker scalars =
       new CodeWalker() {
@@ -81,7 +82,12 @@ public final class Footprint {
     return writes.getOrDefault(variable, 0) == 1;
   }
 
-  public boolean hasLoops() {
+  /** Whether there are calls that return. */
+ public boolean hasCalls() {
+ return hasCalls;
+}
+
+ public boolean hasLoops() {
     return hasLoops;
   }
 
@@ -131,13 +137,16 @@ public final class Footprint {
       }
       case Scalar scalar -> {
         scalars.code(scalar.code());
+ hasCalls |= scalar.code() instanceof Code.Call;
         weight += scalar.code() instanceof Code.Call call ? 2 + call.arguments().size() : 0;
       }
       case If branch -> {
         weight += branch.rarelyFails() ? VECTOR_CALL : 0;
         scalars.term(branch.condition());
         perhaps(() -> branch.then().forEach(this::visit));
-        perhaps(() -> branch.otherwise().forEach(this::visit));
+        boolean hadCalls = hasCalls;
+ perhaps(() -> branch.otherwise().forEach(this::visit));
+ hasCalls = branch.otherwise().stream().anyMatch(Unreachable.class::isInstance) ? hadCalls : hasCalls;
       }
       case For loop -> {
         hasLoops = true;
