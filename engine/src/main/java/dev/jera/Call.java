@@ -27,9 +27,11 @@ final class Call extends Frame implements AutoCloseable {
     final Storage storage;
     final List<Value> leaves;
     final boolean consumes;
-    boolean claimed;
+ final @Nullable Lease next;
+ boolean claimed;
 
-    Lease(Storage storage, List<Value> leaves, boolean consumes) {
+ Lease(Storage storage, List<Value> leaves, boolean consumes, @Nullable Lease next) {
+ this.next = next;
       this.storage = storage;
       this.leaves = leaves;
       this.consumes = consumes;
@@ -38,7 +40,10 @@ final class Call extends Frame implements AutoCloseable {
 
   private final @Nullable Version version;
   private List<Buffer> owned = List.of();
-  private List<Lease> leases = List.of();
+  
+  /** The last lease, which links to the ones before. */
+  private @Nullable Lease leases;
+
   private List<MemorySegment> pinned = List.of();
   private boolean consuming;
 
@@ -87,7 +92,7 @@ final class Call extends Frame implements AutoCloseable {
   /** Holds a value until the call is closed. */
   List<Value> lease(Storage storage, Object owner) {
     List<Value> leaves = storage.acquire(owner);
-    leases = plus(leases, new Lease(storage, leaves, consuming && !storage.isBorrowed()));
+    leases = new Lease(storage, leaves, consuming && !storage.isBorrowed(), leases);
     return leaves;
   }
 
@@ -103,8 +108,7 @@ final class Call extends Frame implements AutoCloseable {
 
   /** Moves each array argument to where the program can reach it, and overwrite it if it may. */
   void place(Layout layout) {
-    for (int i = 0; i < leases.size(); i++) {
-      Lease lease = leases.get(i);
+    for (Lease lease = leases; lease != null; lease = lease.next) {
       lease.claimed = lease.consumes && lease.storage.claim();
     }
     for (int i = 0; i < layout.arguments.size(); i++) {
@@ -136,7 +140,7 @@ final class Call extends Frame implements AutoCloseable {
   }
 
   private boolean mayOverwrite(Buffer buffer) {
-    for (Lease lease : leases) {
+    for (Lease lease = leases; lease != null; lease = lease.next) {
       if (lease.claimed && Value.uses(lease.leaves, buffer)) {
         return true;
       }
@@ -178,8 +182,7 @@ final class Call extends Frame implements AutoCloseable {
 
   /** Notes that the program has started, and may have overwritten what it consumes. */
   void consumeArguments() {
-    for (int i = 0; i < leases.size(); i++) {
-      Lease lease = leases.get(i);
+    for (Lease lease = leases; lease != null; lease = lease.next) {
       if (lease.consumes) {
         lease.storage.consume(lease.claimed);
         for (Value leaf : lease.leaves) {
@@ -210,8 +213,7 @@ final class Call extends Frame implements AutoCloseable {
     for (int i = 0; i < owned.size(); i++) {
       owned.get(i).close();
     }
-    for (int i = 0; i < leases.size(); i++) {
-      Lease lease = leases.get(i);
+    for (Lease lease = leases; lease != null; lease = lease.next) {
       if (lease.claimed) {
         lease.storage.unclaim();
       }

@@ -88,13 +88,13 @@ public class Frame {
 
   /** Stores leaves from a position on. */
   public final void put(int position, List<Value> values) {
-    for (Value value : values) {
-      switch (value) {
+    for (int i = 0; i < values.size(); i++) {
+ switch (values.get(i)) {
         case Value.Scalar scalar -> word(position++, scalar.constant().bits());
         case Value.Array array -> {
-          for (long size : array.shape()) {
-            word(position++, size);
-          }
+          for (int axis = 0; axis < array.shape().size(); axis++) {
+ word(position++, array.shape().get(axis));
+ }
           buffer(position++, array.buffer());
         }
       }

@@ -39,6 +39,11 @@ public interface Device {
     /** Frees a block, which kernels that are already launched may still be using. */
     void give(long block, long bytes);
 
+    /** The strand of a call that the current thread makes in this session. */
+    default Strand strand() {
+      return new Strand(this);
+    }
+
     /** Whether a block of this size may as well be kept for a while after its last use. */
     default boolean isTrifle(long bytes) {
       return false;

@@ -1,4 +1,6 @@
 package dev.jera.jit.execute;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 import dev.jera.runtime.Failure;
 import java.util.Arrays;
@@ -27,8 +29,11 @@ public final class Strand {
   /** The address of a word that may be written and is never read. */
   public final long nowhere = Memory.nowhere();
 
-  private final Thread caller;
   private final Cutoff cutoff;
+
+  /** Null once closed, so that a strand that is kept for another call keeps no thread. */
+  private @Nullable Thread caller;
+
   private long box;
   private long depth;
   private long allowedDepth = BORROWED_STACK;
@@ -39,7 +44,7 @@ public final class Strand {
     this(session, Thread.currentThread(), 0, Cutoff.NEVER);
   }
 
-  private Strand(Device.Session session, Thread caller, long worker, Cutoff cutoff) {
+  private Strand(Device.Session session, @Nullable Thread caller, long worker, Cutoff cutoff) {
     this.session = session;
     this.blocks = new Blocks(session);
     this.caller = caller;
@@ -80,7 +85,15 @@ public final class Strand {
   /** Frees the strand's blocks and ends its session. */
   public void close() {
     blocks.releaseAll();
+    caller = null;
     session.close();
+  }
+
+  /** Readies a closed strand for a call that the current thread makes. */
+  public Strand reopen() {
+    caller = Thread.currentThread();
+    depth = 0;
+    return this;
   }
 
   /** Makes {@link #words} at least this long, forgetting its contents. */
@@ -101,7 +114,7 @@ public final class Strand {
 
   /** Stops the strand if the call is interrupted or its work is no longer wanted. */
   public void poll() {
-    if (cutoff.excludes(box) || caller.isInterrupted()) {
+    if (cutoff.excludes(box) || Objects.requireNonNull(caller).isInterrupted()) {
       throw new Failure.Interrupted();
     }
   }

@@ -1,4 +1,5 @@
 package dev.jera.jit.host;
+import org.jspecify.annotations.Nullable;
 
 import dev.jera.core.EntryPoint;
 import dev.jera.core.ValueType.Leaf;
@@ -82,36 +83,41 @@ final class Gateway implements Executable.Entry {
   }
 
   private void exportArrays(Strand strand, Frame frame) {
-    List<Buffer> exported = new ArrayList<>(arrayResults.size());
-    List<ArrayAt> reusable = new ArrayList<>(consumed);
-    boolean complete = false;
+    int done = 0;
     try {
-      for (ArrayAt array : arrayResults) {
+      for (; done < arrayResults.size(); done++) {
+        ArrayAt array = arrayResults.get(done);
         long block = strand.words[array.position()];
-        Buffer buffer = reuse(reusable, frame, block).orElse(null);
-        if (buffer == null) {
-          buffer = export(strand, block, array.bytes(strand.words));
-          exported.add(buffer);
-        }
-        frame.buffer(parameters + array.position(), buffer);
+        Buffer given = consumedAs(block, frame);
+        frame.buffer(
+            parameters + array.position(),
+            given == null || isResult(given, frame, done) ? export(strand, block, array.bytes(strand.words)) : given);
       }
       strand.session.finish();
-      complete = true;
-    } finally {
-      if (!complete) {
-        exported.forEach(Buffer::close);
+    } catch (RuntimeException | Error failure) {
+      for (ArrayAt array : arrayResults.subList(0, done)) {
+        Buffer result = frame.buffer(parameters + array.position());
+        if (consumedAs(device.block(result), frame) == null) {
+          result.close();
+        }
       }
+      throw failure;
     }
   }
 
-  /** The consumed argument that is this block, which can be given back only once. */
-  private Optional<Buffer> reuse(List<ArrayAt> reusable, Frame frame, long block) {
-    for (int i = 0; i < reusable.size(); i++) {
-      if (device.block(frame.buffer(reusable.get(i).position())) == block) {
-        return Optional.of(frame.buffer(reusable.remove(i).position()));
+  /** The consumed argument that is this block. */
+  private @Nullable Buffer consumedAs(long block, Frame frame) {
+    for (ArrayAt array : consumed) {
+      if (device.block(frame.buffer(array.position())) == block) {
+        return frame.buffer(array.position());
       }
     }
-    return Optional.empty();
+    return null;
+  }
+
+  /** Whether one of the first so many results has the buffer, which can be given back only once. */
+  private boolean isResult(Buffer buffer, Frame frame, int count) {
+    return arrayResults.subList(0, count).stream().anyMatch(array -> frame.buffer(parameters + array.position()).equals(buffer));
   }
 
   /** The block itself if the call allocated it and no other result has it; otherwise a copy. */

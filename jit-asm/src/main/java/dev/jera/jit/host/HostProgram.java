@@ -108,7 +108,7 @@ public final class HostProgram implements Executable {
 
   /** Runs host code, and frees all the blocks that it leaves behind. */
   void withStrand(Consumer<Strand> action) {
-    var strand = new Strand(device.open());
+    Strand strand = device.open().strand();
     try {
       action.accept(strand);
     } catch (RuntimeException | StackOverflowError thrown) {

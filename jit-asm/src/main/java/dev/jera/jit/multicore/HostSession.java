@@ -1,4 +1,6 @@
 package dev.jera.jit.multicore;
+import dev.jera.jit.execute.Strand;
+import org.jspecify.annotations.Nullable;
 
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Memory;
@@ -21,6 +23,7 @@ class HostSession implements Device.Session {
   private final long[] kept = new long[Pool.sizeClass(LARGEST_KEPT) + 1];
 
   private long keptBytes;
+ private @Nullable Strand strand;
 
   HostSession(HostMemory memory) {
     this.memory = memory;
@@ -56,6 +59,12 @@ class HostSession implements Device.Session {
     Memory.ALL.set(ValueLayout.JAVA_LONG, block, kept[sizeClass]);
     kept[sizeClass] = block;
     keptBytes += Pool.capacity(sizeClass);
+  }
+
+  @Override
+  public Strand strand() {
+    strand = strand == null ? new Strand(this) : strand.reopen();
+    return strand;
   }
 
   @Override
