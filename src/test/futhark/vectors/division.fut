@@ -21,6 +21,8 @@ entry unsigned (xs: []u32) =
   ++ both (/ 65537) (%% 65537) (near 65537 xs)
   ++ both (// 2147483647) (% 2147483647) (near 2147483647 xs)
   ++ both (/ 3) (% 3) (near 3 xs)
+  ++ both (// 100) (%% 100) (near 100 xs)
+  ++ both (/ 4095) (% 4095) (near 4095 xs)
   ++ both (/ 4294967291) (% 4294967291) (near 4294967291 xs)
 
 entry signed (xs: []u32) =
@@ -29,6 +31,8 @@ entry signed (xs: []u32) =
      ++ both (// 65537) (%% 65537) (around 65537)
      ++ both (/ 2147483647) (% 2147483647) (around 2147483647)
      ++ both (/ -49) (% -49) (around 49)
+     ++ both (/ 7) (% 7) (around 7)
+     ++ both (/ 2049) (% 2049) (around 2049)
 
 entry given (d: i32) (xs: []u32) =
   let ys = near (u32.i32 (i32.abs d)) xs

@@ -53,7 +53,9 @@ public final class Expansions {
   /** The term stands for the original if every lane passes the guard. If not, go lane by lane. */
   public record Expansion(Term guard, Term term) {}
 
-  /** The last argument gives a stand-in for a term that is about to be used more than once. */
+  private record Division(Term quotient, Term remainder) {}
+
+/** The last argument gives a stand-in for a term that is about to be used more than once. */
   public Expansions(Variation variation, UnaryOperator<Term> share) {
     this.variation = variation;
     this.share = share;
@@ -156,9 +158,9 @@ public final class Expansions {
     }
     if ((floors || type.isUnsigned())
         && b instanceof Term.Literal(Constant by)
-        && by.bits() >= LARGE_DIVISOR
-        && by.bits() <= Integer.MAX_VALUE) {
-      return always(byEstimate(remains, a, by.bits()));
+        && by.bits() > 0 && by.bits() <= Integer.MAX_VALUE) {
+ Division division = by.bits() < LARGE_DIVISOR ? inTwoSteps(a, by.bits()) : byEstimate(a, by.bits());
+ return always(remains ? division.remainder() : division.quotient());
     }
     Term exact =
         variation.of(b).isUniform()
@@ -183,7 +185,7 @@ public final class Expansions {
   }
 
   /** A quotient below 2^20 is found in {@code f32} to within 5/8, so at most one too high. */
-  private Term byEstimate(boolean remains, Term a, long divisor) {
+  private Division byEstimate(Term a, long divisor) {
     Primitive type = a.type();
     int halvings = type.isSigned() ? 0 : 1;
     Term scale = new Term.Literal(Constant.ofFloat(F32, (1.0 + halvings) / (double) divisor));
@@ -196,9 +198,21 @@ public final class Expansions {
                 literal(type, Float.floatToIntBits(SHIFTER))));
     Term rest = share.apply(subtract(a, multiply(quotient, literal(type, divisor))));
     Term excess = convert(type, shiftRight(convert(I32, rest), Integer.SIZE - 1));
-    return remains
-        ? add(rest, apply(Operator.AND, excess, literal(type, divisor)))
-        : add(quotient, excess);
+    return new Division(add(quotient, excess), add(rest, apply(Operator.AND, excess, literal(type, divisor))));
+  }
+
+  /** Divides by a large multiple first. What that leaves has 13 bits, so a product by the reciprocal fits. */
+  private Division inTwoSteps(Term a, long divisor) {
+    Primitive type = a.type();
+    int doublings = Long.numberOfLeadingZeros(divisor) - Long.numberOfLeadingZeros(LARGE_DIVISOR);
+    Division first = byEstimate(a, divisor << doublings);
+    Term rest = share.apply(first.remainder());
+    int places = 2 * Long.numberOfTrailingZeros(2 * LARGE_DIVISOR) - doublings;
+    Term reciprocal = literal(type, Math.ceilDiv(1L << places, divisor));
+    Term more = shiftRight(multiply(rest, reciprocal), places);
+    return new Division(
+        add(apply(Operator.SHIFT_LEFT, first.quotient(), literal(type, doublings)), more),
+        subtract(rest, multiply(more, literal(type, divisor))));
   }
 
   /** Compares small {@code i64} indices, or makes floats of them, in 32-bit lanes. */
