@@ -31,3 +31,12 @@ entry no_reset [n] (period: i64) (xs: [n]i32) =
   unzip3 (scan (\(f, x, a) (g, y, b) -> (f || g, if g then y else x + y, if f || g then a + b else b + a))
                (false, 0, 0i32)
                (zip3 (flags period n) xs xs))
+
+-- ==
+-- entry: first_failure
+-- input { 60000i64 } error: 1007
+
+entry first_failure (n: i64) =
+  let small = [1, 2, 3, 4, 5, 6, 7, 8i32]
+  let term i = if i < 7 then 0 else small[i + 1000]
+  in last (segmented (+) 0 (flags 3 n) (tabulate n term))

@@ -47,3 +47,14 @@ entry with_default (default: i64) (xs: []i32) = map (last_below default 4 xs) xs
 entry far_default (default: i64) (n: i64) =
   let xs = tabulate n (\i -> i32.i64 i % 2)
   in i64.sum (map (last_below default (n / 40) xs) xs)
+
+def depth (i: i64) : i64 = if i <= 0 then 0 else 1 + depth (i / 2)
+
+-- ==
+-- entry: passed_to_a_call
+-- random input { [300]i32 } auto output
+
+entry passed_to_a_call [n] (xs: [n]i32) =
+  ( i64.maximum (map2 (\i x -> if x % 3 == 0 then i else -1) (iota n) xs)
+  , tabulate n depth
+  )

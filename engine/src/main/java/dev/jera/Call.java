@@ -27,11 +27,11 @@ final class Call extends Frame implements AutoCloseable {
     final Storage storage;
     final List<Value> leaves;
     final boolean consumes;
- final @Nullable Lease next;
- boolean claimed;
+    final @Nullable Lease next;
+    boolean claimed;
 
- Lease(Storage storage, List<Value> leaves, boolean consumes, @Nullable Lease next) {
- this.next = next;
+    Lease(Storage storage, List<Value> leaves, boolean consumes, @Nullable Lease next) {
+      this.next = next;
       this.storage = storage;
       this.leaves = leaves;
       this.consumes = consumes;
@@ -40,7 +40,7 @@ final class Call extends Frame implements AutoCloseable {
 
   private final @Nullable Version version;
   private List<Buffer> owned = List.of();
-  
+
   /** The last lease, which links to the ones before. */
   private @Nullable Lease leases;
 

@@ -77,7 +77,9 @@ public final class Specialiser {
     return values;
   }
 
-  /** Whether a kernel with these values, which {@link #choose} has given, can take the arguments. */
+  /**
+   * Whether a kernel with these values, which {@link #choose} has given, can take the arguments.
+   */
   public boolean admits(long[] values, long[] arguments) {
     for (int i : candidates) {
       if (values[i] != GENERAL && values[i] != arguments[i]) {

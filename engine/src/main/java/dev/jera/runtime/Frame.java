@@ -89,12 +89,12 @@ public class Frame {
   /** Stores leaves from a position on. */
   public final void put(int position, List<Value> values) {
     for (int i = 0; i < values.size(); i++) {
- switch (values.get(i)) {
+      switch (values.get(i)) {
         case Value.Scalar scalar -> word(position++, scalar.constant().bits());
         case Value.Array array -> {
           for (int axis = 0; axis < array.shape().size(); axis++) {
- word(position++, array.shape().get(axis));
- }
+            word(position++, array.shape().get(axis));
+          }
           buffer(position++, array.buffer());
         }
       }

@@ -1,30 +1,31 @@
 package dev.jera.lower.multicore;
-import static dev.jera.imp.Terms.FALSE;
-import static dev.jera.imp.Terms.TRUE;
-import static dev.jera.imp.Terms.select;
-import static dev.jera.imp.Terms.max;
-import static dev.jera.imp.Terms.not;
-import static dev.jera.imp.Terms.and;
-import static dev.jera.imp.Terms.subtract;
-import java.util.ArrayList;
-import dev.jera.imp.Terms;
-import dev.jera.core.Resets;
 
+import static dev.jera.imp.Terms.FALSE;
 import static dev.jera.imp.Terms.ONE;
+import static dev.jera.imp.Terms.TRUE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.and;
 import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.literal;
+import static dev.jera.imp.Terms.max;
+import static dev.jera.imp.Terms.not;
 import static dev.jera.imp.Terms.quotient;
+import static dev.jera.imp.Terms.select;
+import static dev.jera.imp.Terms.subtract;
 
 import dev.jera.core.Atom;
+import dev.jera.core.Expression;
 import dev.jera.core.Expression.Prefix;
+import dev.jera.core.Resets;
 import dev.jera.core.Sink;
+import dev.jera.core.Statement;
 import dev.jera.imp.Code;
 import dev.jera.imp.Code.Access;
 import dev.jera.imp.CodeBuilder;
 import dev.jera.imp.Local;
 import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
 import dev.jera.lower.Accumulation;
 import dev.jera.lower.BinWriter;
 import dev.jera.lower.Lowering;
@@ -32,8 +33,10 @@ import dev.jera.lower.Points;
 import dev.jera.lower.Sweep;
 import dev.jera.lower.Value;
 import dev.jera.lower.View;
+import dev.jera.optimise.analysis.Statements;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
+import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -115,9 +118,14 @@ final class ChainedScan {
     }
   }
 
-  /** Where a chunk's total may be taken from: a point near its end that resets every scan, or its start. */
+  /**
+   * Where a chunk's total may be taken from: a point near its end that resets every scan, or its
+   * start.
+   */
   private Term lastReset(Term from, Term to) {
-    if (points.prefixes().stream().anyMatch(prefix -> Resets.flag(prefix.combiner()).isEmpty())) {
+    if (mayFailBeforeScans()
+        || points.prefixes().stream()
+            .anyMatch(prefix -> Resets.flag(prefix.combiner()).isEmpty())) {
       return from;
     }
     Term reach = quotient(subtract(to, from), literal(SEARCHED_PART));
@@ -133,6 +141,15 @@ final class ChainedScan {
           code.assign(resets, flags.stream().reduce(TRUE, Terms::and));
         });
     return code.let("reset", max(from, select(resets, at, from)));
+  }
+
+  /** If so, points are taken in order, so that the first failure is the one that is reported. */
+  private boolean mayFailBeforeScans() {
+    List<Statement> statements = points.parallel().statements();
+    int last = Lists.map(statements, Statement::expression).indexOf(points.prefixes().getLast());
+    return Statements.contain(
+        statements.subList(0, last),
+        one -> one instanceof Expression.Check || one instanceof Expression.Call);
   }
 
   private Term flag(Prefix prefix) {

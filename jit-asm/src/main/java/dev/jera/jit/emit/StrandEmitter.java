@@ -56,14 +56,20 @@ final class StrandEmitter {
     emitter.write(allocate.target(), blocks().invoke("allocate", bytes));
   }
 
+  /** A search among blocks is put off until it pays. Where none is kept, there is no search. */
   void release(Code.Release release) {
     int count = release.keep().size();
-    emitter.method().when(
-        blocks().invoke("isCluttered", emitter.read(release.mark()), Expression.of(count)),
+    Expression mark = emitter.read(release.mark());
+    Runnable free =
         () -> {
           send(release.keep(), List.of());
-          releaseExceptWords(emitter.read(release.mark()), count);
-        });
+          releaseExceptWords(mark, count);
+        };
+    if (count == 0) {
+      free.run();
+    } else {
+      emitter.method().when(blocks().invoke("isCluttered", mark, Expression.of(count)), free);
+    }
   }
 
   void releaseExceptWords(Expression mark, int count) {

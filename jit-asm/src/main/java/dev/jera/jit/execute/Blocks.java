@@ -42,8 +42,8 @@ public final class Blocks {
     long block = session.take(bytes);
     stack[height++] = block;
     stack[height++] = bytes;
- heavy = session.isTrifle(bytes) ? heavy : height;
- return block;
+    heavy = session.isTrifle(bytes) ? heavy : height;
+    return block;
   }
 
   public long mark() {

@@ -1,9 +1,9 @@
 package dev.jera.jit.execute;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 import dev.jera.runtime.Failure;
 import java.util.Arrays;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** One thread's part in one call: its blocks, its depth of recursion, and whether it must stop. */
 public final class Strand {
@@ -78,8 +78,8 @@ public final class Strand {
     long mark = blocks.mark();
     code.run(this, arguments, ends);
     if (blocks.mark() > mark) {
- blocks.release(mark, words, 0);
-}
+      blocks.release(mark, words, 0);
+    }
   }
 
   /** Frees the strand's blocks and ends its session. */

@@ -1,5 +1,4 @@
 package dev.jera.jit.host;
-import org.jspecify.annotations.Nullable;
 
 import dev.jera.core.EntryPoint;
 import dev.jera.core.ValueType.Leaf;
@@ -13,6 +12,7 @@ import dev.jera.runtime.Frame;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Carries a frame into an entry point's procedure, and its results out as buffers of their own. */
 final class Gateway implements Executable.Entry {
@@ -91,7 +91,9 @@ final class Gateway implements Executable.Entry {
         Buffer given = consumedAs(block, frame);
         frame.buffer(
             parameters + array.position(),
-            given == null || isResult(given, frame, done) ? export(strand, block, array.bytes(strand.words)) : given);
+            given == null || isResult(given, frame, done)
+                ? export(strand, block, array.bytes(strand.words))
+                : given);
       }
       strand.session.finish();
     } catch (RuntimeException | Error failure) {
@@ -117,7 +119,8 @@ final class Gateway implements Executable.Entry {
 
   /** Whether one of the first so many results has the buffer, which can be given back only once. */
   private boolean isResult(Buffer buffer, Frame frame, int count) {
-    return arrayResults.subList(0, count).stream().anyMatch(array -> frame.buffer(parameters + array.position()).equals(buffer));
+    return arrayResults.subList(0, count).stream()
+        .anyMatch(array -> frame.buffer(parameters + array.position()).equals(buffer));
   }
 
   /** The block itself if the call allocated it and no other result has it; otherwise a copy. */

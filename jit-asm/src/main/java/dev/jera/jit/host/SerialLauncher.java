@@ -4,7 +4,6 @@ import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.execute.Strand;
-import java.util.Arrays;
 
 /** Runs a CPU kernel on the calling thread, for a back end that has no others. */
 final class SerialLauncher implements Routine {

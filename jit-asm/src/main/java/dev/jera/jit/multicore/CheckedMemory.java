@@ -63,12 +63,12 @@ final class CheckedMemory extends HostMemory {
     }
 
     @Override
-  public boolean isTrifle(long bytes) {
-    return false;
-  }
+    public boolean isTrifle(long bytes) {
+      return false;
+    }
 
-  @Override
-  public Buffer export(long block, long bytes) {
+    @Override
+    public Buffer export(long block, long bytes) {
       return memory.own(block, bytes);
     }
 

@@ -1,18 +1,18 @@
 package dev.jera.jit.multicore;
-import dev.jera.jit.execute.Strand;
-import org.jspecify.annotations.Nullable;
 
 import dev.jera.jit.execute.Device;
 import dev.jera.jit.execute.Memory;
+import dev.jera.jit.execute.Strand;
 import dev.jera.runtime.Buffer;
 import java.lang.foreign.MemorySegment;
 import java.lang.foreign.ValueLayout;
+import org.jspecify.annotations.Nullable;
 
 /** One strand's access to host memory. It keeps small blocks that it frees, and needs no lock. */
 class HostSession implements Device.Session {
   private static final long LARGEST_KEPT = 64 << 10;
   private static final int MOST_KEPT_BYTES = 1 << 20;
- private static final long LARGEST_TRIFLE = 1 << 10;
+  private static final long LARGEST_TRIFLE = 1 << 10;
 
   /** A session that keeps no more than this is parked with its blocks, for the next call. */
   private static final int MOST_PARKED_BYTES = 16 << 10;
@@ -23,7 +23,7 @@ class HostSession implements Device.Session {
   private final long[] kept = new long[Pool.sizeClass(LARGEST_KEPT) + 1];
 
   private long keptBytes;
- private @Nullable Strand strand;
+  private @Nullable Strand strand;
 
   HostSession(HostMemory memory) {
     this.memory = memory;

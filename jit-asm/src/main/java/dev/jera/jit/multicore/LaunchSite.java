@@ -62,7 +62,7 @@ final class LaunchSite implements Routine {
     this.nanosPerWork = guessed ? 64 : 0.5f;
     this.rank = source.launch().ranges().size();
     this.lastWhole = new long[2 * rank];
- this.ordered = Usage.contains(source.launch().body(), Code.Synchronise.PAUSE::equals);
+    this.ordered = Usage.contains(source.launch().body(), Code.Synchronise.PAUSE::equals);
   }
 
   @Override
@@ -78,7 +78,8 @@ final class LaunchSite implements Routine {
       work = Blocks.times(work, size);
     }
     BoxCode code = versions.select(words, work);
-    if (strand.isHelper() || ((work < trivialWork || !divisible) && settings.profiler().isEmpty())) {
+    if (strand.isHelper()
+        || ((work < trivialWork || !divisible) && settings.profiler().isEmpty())) {
       strand.run(code, words, whole(words));
     } else {
       runTimed(strand, code, words, work, divisible);
@@ -122,9 +123,8 @@ final class LaunchSite implements Routine {
             profiler -> profiler.ran(kernel.name(), kernel.span(), System.nanoTime() - start));
   }
 
-  private OptionalDouble share(
-      Strand strand, BoxCode code, long[] words, double expected) {
- long[] sizes = Arrays.copyOfRange(words, parameters, parameters + rank);
+  private OptionalDouble share(Strand strand, BoxCode code, long[] words, double expected) {
+    long[] sizes = Arrays.copyOfRange(words, parameters, parameters + rank);
     int threads = Math.clamp((long) (2 * expected / WORTH_SHARING_NANOS), 1, settings.threads());
     long wanted = Math.min((long) (expected / BOX_NANOS), (long) threads * MOST_BOXES_PER_THREAD);
     Boxes boxes = Boxes.cut(sizes, code::lanes, chunked, wanted, threads);

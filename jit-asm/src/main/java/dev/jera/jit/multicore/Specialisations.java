@@ -1,5 +1,4 @@
 package dev.jera.jit.multicore;
-import org.jspecify.annotations.Nullable;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.Slot;
@@ -13,6 +12,7 @@ import dev.jera.util.Lists;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Compiles a kernel when it is first launched, for the small sizes and divisors of that launch. If
@@ -79,7 +79,11 @@ final class Specialisations {
       return known;
     }
     long[] values = choose(arguments);
-    var version = new Version(values, DeepStack.call(() -> KernelCache.compile(kernel.with(specialiser.apply(values)), settings)));
+    var version =
+        new Version(
+            values,
+            DeepStack.call(
+                () -> KernelCache.compile(kernel.with(specialiser.apply(values)), settings)));
     List<Version> kept = Lists.drop(List.of(versions), versions.length < MOST_KEPT ? 0 : 1);
     versions = Lists.concat(kept, List.of(version)).toArray(Version[]::new);
     return version;

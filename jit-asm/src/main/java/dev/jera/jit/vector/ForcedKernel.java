@@ -28,7 +28,7 @@ final class ForcedKernel implements BoxCode {
 
   @Override
   public void run(Strand strand, long[] arguments, long[] box) {
-    choose(new Sighting(strand, arguments), box).driver().run(strand, arguments, box);
+    choose(strand, arguments, box).driver().run(strand, arguments, box);
   }
 
   @Override
@@ -37,7 +37,7 @@ final class ForcedKernel implements BoxCode {
     return vector == null ? 1 : vector.lanes().get(range);
   }
 
-  private synchronized VectorKernel choose(Sighting launch, long[] box) {
+  private synchronized VectorKernel choose(Strand strand, long[] arguments, long[] box) {
     VectorKernel last = current;
     VectorKernel vector =
         Long.bitCount(++boxes) > 1 && last != null
@@ -45,7 +45,7 @@ final class ForcedKernel implements BoxCode {
             : DeepStack.call(
                 () ->
                     candidates
-                        .suiting(launch, Long.MAX_VALUE)
+                        .suiting(new Sighting(strand, arguments), Long.MAX_VALUE)
                         .orElseGet(() -> last == null ? blind.get() : last));
     current = vector;
     if (Trial.points(box) >= LARGE && !vector.equals(compiled)) {

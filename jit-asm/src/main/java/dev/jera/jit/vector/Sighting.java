@@ -5,7 +5,7 @@ import dev.jera.jit.execute.Strand;
 import dev.jera.jit.vector.analysis.Survey;
 import dev.jera.jit.vector.analysis.Trips;
 
-/** One launch, as a box of it saw it. */
+/** One launch, as a box of it saw it before it ran. */
 final class Sighting {
   private final long[] arguments;
   private final boolean isShared;

@@ -71,8 +71,8 @@ final class TieredKernel implements BoxCode {
       return;
     }
     var seen = new Sighting(strand, arguments);
- long nanos = time(current, strand, arguments, box);
- longBoxNanos = nanos < Trial.LONG_NANOS ? 0 : (double) nanos / Trial.points(box);
+    long nanos = time(current, strand, arguments, box);
+    longBoxNanos = nanos < Trial.LONG_NANOS ? 0 : (double) nanos / Trial.points(box);
     if (nanos < SHORT_NANOS) {
       untimed = UNTIMED_BOXES;
       nanos *= UNTIMED_BOXES + 1;

@@ -2,6 +2,7 @@ package dev.jera.jit.multicore;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
@@ -76,6 +77,23 @@ class PoolTest {
     assertEquals(2, memory.usedBytes() / MEGABYTE);
     strand.close();
     assertEquals(0, memory.usedBytes());
+  }
+
+  @Test
+  void smallBlocksWaitToBeFreedButOnlyAFewAndNoLargeOne() {
+    Blocks blocks = new Strand(memory.open()).blocks;
+    var _ = blocks.allocate(MEGABYTE);
+    long mark = blocks.mark();
+    int waiting = 0;
+    for (; waiting < 100 && !blocks.isCluttered(mark, 0); waiting++) {
+      var _ = blocks.allocate(100);
+    }
+    assertEquals(17, waiting);
+    blocks.release(mark, new long[0], 0);
+    assertFalse(blocks.isCluttered(mark, 0));
+    long large = blocks.allocate(MEGABYTE);
+    blocks.release(mark, new long[] {large}, 1);
+    assertTrue(blocks.isCluttered(mark, 1));
   }
 
   @Test

@@ -1,14 +1,14 @@
 package dev.jera.jit.vector.analysis;
-import java.util.ArrayList;
-import dev.jera.util.Lists;
-import dev.jera.imp.Usage;
-import dev.jera.imp.Local;
-import dev.jera.imp.Pointer;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeWalker;
+import dev.jera.imp.Local;
+import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
 import dev.jera.scalar.Primitive;
+import dev.jera.util.Lists;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +42,9 @@ public final class Census {
   /** Whether some inner loop is sequential, so that each turn waits for the one before. */
   private boolean waits;
 
-  /** For each independent inner loop with little in a turn, the types of the vectors that it holds. */
+  /**
+   * For each independent inner loop with little in a turn, the types of the vectors that it holds.
+   */
   private final List<List<Primitive>> lightLoops = new ArrayList<>();
 
   /** Whether a short sequential loop loads nothing, and so sets the pace. */
@@ -87,7 +89,7 @@ public final class Census {
             count(
                 apply.type() == Primitive.BOOL ? apply.operands().getLast().type() : apply.type());
           } else if (term instanceof Term.Load load) {
- loads += own.contains(load.pointer()) ? 0 : 1;
+            loads += own.contains(load.pointer()) ? 0 : 1;
             count(term.type());
           }
           super.term(term);
@@ -135,7 +137,10 @@ public final class Census {
         folds && !hasLoops ? (instructions <= TINY ? 4 : instructions <= LONG_TURN ? 2 : 1) : 1;
     int most = SMALL * (waitsBriefly ? 4 : loads > 0 ? 1 : 3);
     int registers = vectorBytes > VectorCosts.MODEL_BYTES ? 32 : 16;
-    boolean hasRoom = lightLoops.stream().anyMatch(held -> 2 * held.stream().mapToInt(this::parts).sum() + TEMPORARIES <= registers);
+    boolean hasRoom =
+        lightLoops.stream()
+            .anyMatch(
+                held -> 2 * held.stream().mapToInt(this::parts).sum() + TEMPORARIES <= registers);
     int copies = instructions > most ? 1 : waits || hasRoom ? 2 : chains;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
   }
@@ -158,7 +163,9 @@ public final class Census {
 
   /** For one register of the commonest element. */
   private int instructions() {
-    return size.entrySet().stream().mapToInt(entry -> entry.getValue() * parts(entry.getKey())).sum();
+    return size.entrySet().stream()
+        .mapToInt(entry -> entry.getValue() * parts(entry.getKey()))
+        .sum();
   }
 
   private int parts(Primitive type) {
@@ -169,7 +176,9 @@ public final class Census {
     return Lists.flatMap(
         Usage.of(List.of(loop)).read(),
         slot ->
-            slot instanceof Local local && !variation.of(local).isLinear() && variation.extents().escapes(local, loop)
+            slot instanceof Local local
+                    && !variation.of(local).isLinear()
+                    && variation.extents().escapes(local, loop)
                 ? List.of(local.type())
                 : List.of());
   }

@@ -12,7 +12,6 @@ import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -35,11 +34,11 @@ public final class Choices {
   /** The locals that are found, and all that they are chosen among. */
   private final Set<Term> found = new LinkedHashSet<>();
 
-  /** The body stands for the loop's own. */
+  /** The body stands for the loop's own, and has no atomics, as lane code has none. */
   public Choices(Code.For loop, List<Code> body) {
     this.written = Usage.of(body).written();
     count(loop);
-    Set<Object> excluded = new LinkedHashSet<>();
+    List<Slot> passed = new ArrayList<>();
     new CodeWalker() {
       @Override
       public void code(Code code) {
@@ -53,19 +52,16 @@ public final class Choices {
             Lists.pairwise(fold.accumulators(), fold.operands(), Choices.this::note);
           }
           case Code.For inner -> count(inner);
-          case Code.If _, Code.While _, Code.Serial _ -> {}
-          default -> {
-            Usage usage = Usage.of(List.of(code));
-            excluded.addAll(code instanceof Code.Call ? usage.read() : Set.of());
-            excluded.addAll(usage.written());
-          }
+          case Code.Call call -> passed.addAll(Lists.concat(call.arguments(), call.results()));
+
+          default -> {}
         }
         super.code(code);
       }
     }.block(body);
-    excluded.addAll(Lists.filter(sources.keySet(), this::isIndex));
-    sources.keySet().removeAll(excluded);
-    indices.keySet().removeAll(excluded);
+    List<Local> ambiguous = Lists.filter(sources.keySet(), this::isIndex);
+    ambiguous.forEach(indices::remove);
+    Lists.<Slot>concat(passed, ambiguous).forEach(sources::remove);
     while (sources.values().removeIf(terms -> !terms.stream().allMatch(this::isChosen))) {
       // Each removal may rule out the locals that are chosen from the one removed.
     }

@@ -55,7 +55,7 @@ public final class Expansions {
 
   private record Division(Term quotient, Term remainder) {}
 
-/** The last argument gives a stand-in for a term that is about to be used more than once. */
+  /** The last argument gives a stand-in for a term that is about to be used more than once. */
   public Expansions(Variation variation, UnaryOperator<Term> share) {
     this.variation = variation;
     this.share = share;
@@ -158,9 +158,11 @@ public final class Expansions {
     }
     if ((floors || type.isUnsigned())
         && b instanceof Term.Literal(Constant by)
-        && by.bits() > 0 && by.bits() <= Integer.MAX_VALUE) {
- Division division = by.bits() < LARGE_DIVISOR ? inTwoSteps(a, by.bits()) : byEstimate(a, by.bits());
- return always(remains ? division.remainder() : division.quotient());
+        && by.bits() > 0
+        && by.bits() <= Integer.MAX_VALUE) {
+      Division division =
+          by.bits() < LARGE_DIVISOR ? inTwoSteps(a, by.bits()) : byEstimate(a, by.bits());
+      return always(remains ? division.remainder() : division.quotient());
     }
     Term exact =
         variation.of(b).isUniform()
@@ -198,10 +200,14 @@ public final class Expansions {
                 literal(type, Float.floatToIntBits(SHIFTER))));
     Term rest = share.apply(subtract(a, multiply(quotient, literal(type, divisor))));
     Term excess = convert(type, shiftRight(convert(I32, rest), Integer.SIZE - 1));
-    return new Division(add(quotient, excess), add(rest, apply(Operator.AND, excess, literal(type, divisor))));
+    return new Division(
+        add(quotient, excess), add(rest, apply(Operator.AND, excess, literal(type, divisor))));
   }
 
-  /** Divides by a large multiple first. What that leaves has 13 bits, so a product by the reciprocal fits. */
+  /**
+   * Divides by a large multiple first. What that leaves has 13 bits, so a product by the reciprocal
+   * fits.
+   */
   private Division inTwoSteps(Term a, long divisor) {
     Primitive type = a.type();
     int doublings = Long.numberOfLeadingZeros(divisor) - Long.numberOfLeadingZeros(LARGE_DIVISOR);

@@ -232,7 +232,8 @@ final class LeafEmitter {
     Expression most = Expression.of((long) TURNS_BETWEEN_POLLS);
     method.loop(
         whole -> {
-          Variable turns = method.let(Expression.call(Math.class, "min", left, most).cast(int.class));
+          Variable turns =
+              method.let(Expression.call(Math.class, "min", left, most).cast(int.class));
           Variable done = method.let(Expression.of(0));
           method.loop(
               stretch -> {
@@ -246,7 +247,9 @@ final class LeafEmitter {
         });
   }
 
-  /** An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes. */
+  /**
+   * An {@code int} counter needs no safepoint, at which C2 would pack each live mask into bytes.
+   */
   private void repeat(Runnable body, Expression again, List<Instruction> pause) {
     if (pause.isEmpty()) {
       method.loop(

@@ -45,7 +45,7 @@ public final class Footprint {
   private List<Object> settledInBlock = new ArrayList<>();
   private int weight;
   private boolean hasLoops;
- private boolean hasCalls;
+  private boolean hasCalls;
 
   private final CodeWalker scalars =
       new CodeWalker() {
@@ -83,11 +83,11 @@ public final class Footprint {
   }
 
   /** Whether there are calls that return. */
- public boolean hasCalls() {
- return hasCalls;
-}
+  public boolean hasCalls() {
+    return hasCalls;
+  }
 
- public boolean hasLoops() {
+  public boolean hasLoops() {
     return hasLoops;
   }
 
@@ -137,7 +137,7 @@ public final class Footprint {
       }
       case Scalar scalar -> {
         scalars.code(scalar.code());
- hasCalls |= scalar.code() instanceof Code.Call;
+        hasCalls |= scalar.code() instanceof Code.Call;
         weight += scalar.code() instanceof Code.Call call ? 2 + call.arguments().size() : 0;
       }
       case If branch -> {
@@ -145,8 +145,11 @@ public final class Footprint {
         scalars.term(branch.condition());
         perhaps(() -> branch.then().forEach(this::visit));
         boolean hadCalls = hasCalls;
- perhaps(() -> branch.otherwise().forEach(this::visit));
- hasCalls = branch.otherwise().stream().anyMatch(Unreachable.class::isInstance) ? hadCalls : hasCalls;
+        perhaps(() -> branch.otherwise().forEach(this::visit));
+        hasCalls =
+            branch.otherwise().stream().anyMatch(Unreachable.class::isInstance)
+                ? hadCalls
+                : hasCalls;
       }
       case For loop -> {
         hasLoops = true;

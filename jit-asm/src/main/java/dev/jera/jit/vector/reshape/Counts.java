@@ -16,7 +16,6 @@ import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -68,7 +67,7 @@ final class Counts {
     var count = new Local("count", Primitive.I32);
     var operand = new Local("operand", Primitive.I32);
     Local total = fold.accumulators().getFirst();
- entry.restorers.put(total, counted -> add(total, convert(Primitive.I64, counted)));
+    entry.restorers.put(total, counted -> add(total, convert(Primitive.I64, counted)));
     entry.prelude.add(new Code.Assign(count, zero));
     entry.require(Terms.lessOrEqual(turns, literal(Integer.MAX_VALUE)));
     List<Code> step = List.of(new Code.Assign(count, add(count, operand)));

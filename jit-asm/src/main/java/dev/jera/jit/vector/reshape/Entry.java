@@ -1,7 +1,4 @@
 package dev.jera.jit.vector.reshape;
-import java.util.function.UnaryOperator;
-import java.util.HashMap;
-import java.util.Map;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
@@ -9,10 +6,13 @@ import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
 import dev.jera.jit.vector.analysis.Sample;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 
 /**
  * The scalar code before lane code: what it computes, what must then hold, and what it allocates.
@@ -25,7 +25,9 @@ final class Entry {
   /** The blocks that have an element for each lane side by side. */
   final Set<Pointer> own = new HashSet<>();
 
-  /** For an accumulator that the lanes hold in another form, what makes its value of their result. */
+  /**
+   * For an accumulator that the lanes hold in another form, what makes its value of their result.
+   */
   final Map<Local, UnaryOperator<Term>> restorers = new HashMap<>();
 
   final Sample sample;

@@ -33,6 +33,7 @@ public final class Flattener extends CodeWalker {
   private final Code.For outer;
   private final Code.For inner;
   private final Term width;
+  private final Set<Slot> written;
   private final Affines affines;
   private final Extents extents;
   private final Set<Term> conditions = new LinkedHashSet<>();
@@ -44,7 +45,8 @@ public final class Flattener extends CodeWalker {
     this.outer = outer;
     this.inner = inner;
     this.width = subtract(inner.to(), inner.from());
-    this.affines = new Affines(Usage.of(List.of(outer)).written());
+    this.written = Usage.of(List.of(outer)).written();
+    this.affines = new Affines(written);
     this.extents = new Extents(List.of(outer));
     affines.enter(outer.index());
     affines.enter(inner.index());
@@ -72,7 +74,6 @@ public final class Flattener extends CodeWalker {
 
   private Optional<List<Code>> flatten(Trips trips) {
     List<Code> before = outer.body().subList(0, outer.body().size() - 1);
-    Set<Slot> written = Usage.of(List.of(outer)).written();
     block(before);
     block(inner.body());
     conditions.add(Terms.less(outer.from(), outer.to()));

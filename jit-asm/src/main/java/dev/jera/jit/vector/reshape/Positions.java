@@ -1,5 +1,4 @@
 package dev.jera.jit.vector.reshape;
-import java.util.function.Function;
 
 import static dev.jera.imp.Terms.convert;
 import static dev.jera.imp.Terms.equal;
@@ -16,14 +15,13 @@ import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.jit.vector.analysis.Census;
 import dev.jera.jit.vector.analysis.Choices;
-import dev.jera.jit.vector.analysis.Variation;
-import dev.jera.scalar.Constant;
 import dev.jera.scalar.Operator;
 import dev.jera.util.Lists;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 
 /**
  * Keeps {@link Choices} in 32 bits, where the rest of the work is no wider. The extremes of {@code
@@ -44,7 +42,9 @@ final class Positions extends CodeRewriter {
   }
 
   /** Rewrites the body of the loop that goes in lanes. */
-  static List<Code> narrow(Code.For loop, List<Code> body, Entry entry, Function<List<Code>, Census> count) { var pass = new Positions(new Choices(loop, body));
+  static List<Code> narrow(
+      Code.For loop, List<Code> body, Entry entry, Function<List<Code>, Census> count) {
+    var pass = new Positions(new Choices(loop, body));
     if (pass.twins.isEmpty()) {
       return body;
     }

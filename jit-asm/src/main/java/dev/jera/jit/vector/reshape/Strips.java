@@ -65,7 +65,7 @@ public final class Strips {
   private final CodeBuilder out = new CodeBuilder();
   private final Term from;
   private final Term to;
-  
+
   private final Staging staging;
   private final LaneCode code;
 
@@ -79,7 +79,7 @@ public final class Strips {
     this.to = entry.let("to", loop.to());
     List<Code> body = new CodeRewriter().block(loop.body());
     body = new Counts(subtract(to, from), entry).narrow(body);
- body = Positions.narrow(loop, body, entry, this::census);
+    body = Positions.narrow(loop, body, entry, this::census);
     var isolation = new Isolation(new Variation(body, loop.index()));
     body = isolation.block(body);
     entry.prelude.addAll(isolation.tables);
@@ -115,7 +115,8 @@ public final class Strips {
     Set<Pointer> scratch = new Effects(body).names(loop.scratch());
     var relayout = new Relayout(scratch, loop.index(), Census.FEWEST_LANES);
     List<Code> spread = relayout.block(body);
-    return new Census(spread, new Variation(spread, loop.index()), Lists.map(scratch, relayout::pointer));
+    return new Census(
+        spread, new Variation(spread, loop.index()), Lists.map(scratch, relayout::pointer));
   }
 
   /** Fewer lanes, for a loop too short to fill them or one that would leave much to scalar code. */
