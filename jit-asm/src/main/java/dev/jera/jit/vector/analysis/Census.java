@@ -50,11 +50,17 @@ public final class Census {
   /** Whether a short sequential loop loads nothing, and so sets the pace. */
   private boolean waitsBriefly;
 
+  /**
+   * Whether a turn of some loop does much arithmetic that all lanes share, which more lanes dilute.
+   */
+  private boolean sharesMuch;
+
   /** Loads from an iteration's own blocks do not count as loads, since those are in the cache. */
   public Census(List<Code> body, Variation variation, List<Pointer> own) {
     new CodeWalker() {
       private double often = 1;
       private int instructions;
+      private int shared;
 
       @Override
       public void code(Code code) {
@@ -63,6 +69,7 @@ public final class Census {
         often *= loop ? Trips.OF_WHILE : 1;
         int before = instructions;
         int loadsBefore = loads;
+        int sharedBefore = shared;
         if (code instanceof Code.Store store) {
           count(store.value().type());
         }
@@ -72,6 +79,7 @@ public final class Census {
         often /= loop ? Trips.OF_WHILE : 1;
         boolean chains = loop && !(code instanceof Code.For inner && inner.independent());
         waits |= chains;
+        sharesMuch |= loop && shared - sharedBefore > TINY;
         if (loop && !chains && instructions - before <= LONG_TURN) {
           lightLoops.add(held(code, variation));
         }
@@ -93,6 +101,8 @@ public final class Census {
             count(term.type());
           }
           super.term(term);
+        } else if (term instanceof Term.Apply apply && apply.type().isFloat()) {
+          shared++;
         }
       }
 
@@ -135,13 +145,13 @@ public final class Census {
     int instructions = instructions();
     int chains =
         folds && !hasLoops ? (instructions <= TINY ? 4 : instructions <= LONG_TURN ? 2 : 1) : 1;
-    int most = SMALL * (waitsBriefly ? 4 : loads > 0 ? 1 : 3);
+    int most = SMALL * (waitsBriefly || sharesMuch ? 4 : loads > 0 ? 1 : 3);
     int registers = vectorBytes > VectorCosts.MODEL_BYTES ? 32 : 16;
     boolean hasRoom =
         lightLoops.stream()
             .anyMatch(
                 held -> 2 * held.stream().mapToInt(this::parts).sum() + TEMPORARIES <= registers);
-    int copies = instructions > most ? 1 : waits || hasRoom ? 2 : chains;
+    int copies = instructions > most ? 1 : waits || sharesMuch || hasRoom ? 2 : chains;
     return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
   }
 
