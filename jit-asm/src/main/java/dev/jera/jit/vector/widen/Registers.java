@@ -1,4 +1,5 @@
 package dev.jera.jit.vector.widen;
+import java.util.stream.IntStream;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
@@ -205,9 +206,22 @@ final class Registers {
   Register permute(Register operand, IntFunction<Integer> source) {
     int count = operand.shape().lanes();
     List<Integer> sources = Lists.tabulate(count, lane -> Math.floorMod(source.apply(lane), count));
-    return sources.equals(Lists.tabulate(count, lane -> lane))
-        ? operand
-        : define(operand.shape(), target -> new Instruction.Permute(target, operand, sources));
+    if (sources.equals(Lists.tabulate(count, lane -> lane))) {
+      return operand;
+    }
+    int group = Integer.BYTES / operand.shape().element().bytes();
+    if (group > 1 && operand.shape().bytes() > SMALLEST_BYTES && movesWhole(group, sources)) {
+      // AVX2 takes five instructions to move narrower lanes between a register's halves.
+      Register words = compute(new Shape(Primitive.I32, count / group, false), Opcode.REINTERPRET, operand);
+      return compute(operand.shape(), Opcode.REINTERPRET, permute(words, word -> sources.get(word * group) / group));
+    }
+    return define(operand.shape(), target -> new Instruction.Permute(target, operand, sources));
+  }
+
+  /** Whether each aligned group of so many lanes comes from another such, in order. */
+  private static boolean movesWhole(int group, List<Integer> sources) {
+    return IntStream.range(0, sources.size())
+        .allMatch(lane -> sources.get(lane) == sources.get(lane - lane % group) / group * group + lane % group);
   }
 
   Term any(Wide mask) {
