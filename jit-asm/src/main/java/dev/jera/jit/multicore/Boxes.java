@@ -11,6 +11,9 @@ final class Boxes {
 
   private static final int OUTER_GRAIN = 8;
 
+  /** Where the threads still have plenty each, boxes suit a vector version that is yet to come. */
+  private static final int AMPLE_GRAIN = 32;
+
   private final long[] sizes;
   private final long[] sides;
 
@@ -46,7 +49,9 @@ final class Boxes {
       // Short rows cost more than large boxes do.
       boolean isRow = range > 0 && range == sizes.length - 1;
       long aim = isRow && boxes.count() >= 2 * balanced ? 1 : Math.max(wanted, balanced);
-      int grain = chunked ? 1 : range == sizes.length - 1 ? ROW_GRAIN : OUTER_GRAIN;
+      int outerGrain =
+          Math.clamp(Long.highestOneBit(sizes[range] / (4 * balanced)), OUTER_GRAIN, AMPLE_GRAIN);
+      int grain = chunked ? 1 : range == sizes.length - 1 ? ROW_GRAIN : outerGrain;
       long unit = Math.max(grain, lanes.applyAsInt(range));
       long side = Math.ceilDiv(sizes[range], Math.ceilDiv(aim, boxes.count()));
       boxes.sides[range] = side > sizes[range] - unit ? sizes[range] : roundUp(side, unit);

@@ -50,6 +50,9 @@ final class TieredKernel implements BoxCode {
   private int untimed;
   private volatile int clearWins;
 
+  /** Whether a launch has been cut into boxes for the vector version's lanes. */
+  private volatile boolean isCutToFit;
+
   TieredKernel(String name, BoxCode scalar, Candidates candidates) {
     this.name = name;
     this.scalar = scalar;
@@ -67,7 +70,12 @@ final class TieredKernel implements BoxCode {
     Trial running = trial;
     VectorKernel rival = vector;
     if (running != null && rival != null) {
-      race(running, rival.driver(), strand, arguments, box);
+      // A box that was cut too early would leave the vector version's lanes empty.
+      if (isCutToFit || !strand.isHelper() || rival.fills(box)) {
+        race(running, rival.driver(), strand, arguments, box);
+      } else {
+        scalar.run(strand, arguments, box);
+      }
       return;
     }
     var seen = new Sighting(strand, arguments);
@@ -87,6 +95,9 @@ final class TieredKernel implements BoxCode {
   @Override
   public int lanes(int range) {
     VectorKernel built = vector;
+    if (built != null && !isCutToFit) {
+      isCutToFit = true;
+    }
     return built == null ? 1 : built.lanes().get(range);
   }
 
@@ -110,6 +121,7 @@ final class TieredKernel implements BoxCode {
       log("is compiled after " + (System.nanoTime() - start) / 1_000_000 + " ms");
       practice = built.equals(last) ? practice : 0;
       clearWins = built.equals(last) ? clearWins : 0;
+      isCutToFit = isCutToFit && built.equals(last);
       double known = longBoxNanos;
       vector = built;
       trial = last == null && known > 0 ? Trial.against(known) : new Trial();

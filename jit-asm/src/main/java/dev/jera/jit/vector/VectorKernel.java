@@ -16,6 +16,7 @@ import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * The vector version of a kernel.
@@ -70,6 +71,12 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> la
             Foreign.NONE),
         linkage.methods(),
         Lists.map(kernel.launch().ranges(), range -> plan.lanesAlong(range, vectorBytes)));
+  }
+
+  /** Whether each side of the box has a point for every lane. */
+  boolean fills(long[] box) {
+    return IntStream.range(0, lanes.size())
+        .allMatch(range -> box[2 * range + 1] - box[2 * range] >= lanes.get(range));
   }
 
   boolean isCompiled() {

@@ -8,6 +8,7 @@ import static dev.jera.imp.Terms.equal;
 import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.literal;
 import static dev.jera.imp.Terms.subtract;
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -164,6 +165,14 @@ class SchedulerTest extends Programs {
     new Job(new Strand(memory.open()), memory, empty, new long[0], boxes, 4, false)
         .run(Workers.SHARED);
     return new WeakReference<>(assembly);
+  }
+
+  @Test
+  void boxesOfALargeLaunchHaveRoomForLanesBeforeAnyAreKnown() {
+    Boxes boxes = Boxes.cut(new long[] {2000, 2000}, _ -> 1, false, 512, 2);
+    long[] first = new long[4];
+    boxes.locate(0, first);
+    assertArrayEquals(new long[] {0, 32, 0, 2000}, first);
   }
 
   /** Adds the numbers below {@code a}, which must be below {@code b}, in a lot of memory. */

@@ -9,8 +9,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Keeps a few float constants in registers, which C2 would load at each use. That pays in an innermost
- * loop that only computes; one that stores mostly waits for memory.
+ * Keeps a few float constants in registers, which C2 would load at each use. That pays in an
+ * innermost loop that only computes; one that stores mostly waits for memory.
  */
 final class Constants {
   private static final int MOST = 4;
@@ -19,7 +19,8 @@ final class Constants {
 
   /** What stands for the instruction. */
   static List<Instruction> hoist(Instruction instruction) {
-    if (!(instruction instanceof For loop) || loop.body().stream().anyMatch(Instruction.Store.class::isInstance)) {
+    if (!(instruction instanceof For loop)
+        || loop.body().stream().anyMatch(Instruction.Store.class::isInstance)) {
       return List.of(instruction);
     }
     var footprint = new Footprint(loop.body());
@@ -36,6 +37,7 @@ final class Constants {
     }
     return before.size() > MOST || footprint.hasLoops() || footprint.hasCalls()
         ? List.of(loop)
-        : Lists.concat(before, List.of(new For(loop.index(), loop.from(), loop.to(), body, loop.pause())));
+        : Lists.concat(
+            before, List.of(new For(loop.index(), loop.from(), loop.to(), body, loop.pause())));
   }
 }

@@ -45,9 +45,9 @@ final class InnerLoops {
 
   private List<Instruction> block(List<Instruction> block) {
     return Lists.flatMap(Lists.flatMap(block, this::instruction), Constants::hoist);
- }
+  }
 
- private List<Instruction> instruction(Instruction instruction) {
+  private List<Instruction> instruction(Instruction instruction) {
     if (instruction instanceof If branch) {
       return List.of(
           new If(

@@ -1,5 +1,4 @@
 package dev.jera.jit.vector.widen;
-import java.util.stream.IntStream;
 
 import dev.jera.imp.Code;
 import dev.jera.imp.Local;
@@ -24,6 +23,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Writes instructions on wide values into the innermost open block, each pure one only once. */
 final class Registers {
@@ -212,8 +212,12 @@ final class Registers {
     int group = Integer.BYTES / operand.shape().element().bytes();
     if (group > 1 && operand.shape().bytes() > SMALLEST_BYTES && movesWhole(group, sources)) {
       // AVX2 takes five instructions to move narrower lanes between a register's halves.
-      Register words = compute(new Shape(Primitive.I32, count / group, false), Opcode.REINTERPRET, operand);
-      return compute(operand.shape(), Opcode.REINTERPRET, permute(words, word -> sources.get(word * group) / group));
+      Register words =
+          compute(new Shape(Primitive.I32, count / group, false), Opcode.REINTERPRET, operand);
+      return compute(
+          operand.shape(),
+          Opcode.REINTERPRET,
+          permute(words, word -> sources.get(word * group) / group));
     }
     return define(operand.shape(), target -> new Instruction.Permute(target, operand, sources));
   }
@@ -221,7 +225,10 @@ final class Registers {
   /** Whether each aligned group of so many lanes comes from another such, in order. */
   private static boolean movesWhole(int group, List<Integer> sources) {
     return IntStream.range(0, sources.size())
-        .allMatch(lane -> sources.get(lane) == sources.get(lane - lane % group) / group * group + lane % group);
+        .allMatch(
+            lane ->
+                sources.get(lane)
+                    == sources.get(lane - lane % group) / group * group + lane % group);
   }
 
   Term any(Wide mask) {
