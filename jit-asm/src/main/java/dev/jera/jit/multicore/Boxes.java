@@ -11,8 +11,13 @@ final class Boxes {
 
   private static final int OUTER_GRAIN = 8;
 
-  /** Where the threads still have plenty each, boxes suit a vector version that is yet to come. */
+  /** A vector version may arrive during a launch that is worth this many boxes for each thread. */
+  private static final int LONG_LAUNCH = 4096;
+
+  /** Such a launch leaves room for its lanes, so long as the threads still have plenty of boxes. */
   private static final int AMPLE_GRAIN = 32;
+
+  private static final int MOST_PER_THREAD = 256;
 
   private final long[] sizes;
   private final long[] sides;
@@ -39,6 +44,8 @@ final class Boxes {
       long[] sizes, IntUnaryOperator lanes, boolean chunked, long wanted, int threads) {
     var boxes = new Boxes(sizes, lanes);
     long balanced = threads == 1 ? 1 : 2L * threads;
+    long enough = Math.clamp(wanted, balanced, (long) threads * MOST_PER_THREAD);
+    int widest = wanted / threads < LONG_LAUNCH ? OUTER_GRAIN : AMPLE_GRAIN;
     boolean spansLanes = false;
     for (int range = 0; range < sizes.length; range++) {
       // What each lane walks along stays whole, so long as the threads have equal shares.
@@ -48,9 +55,9 @@ final class Boxes {
       spansLanes |= lanes.applyAsInt(range) > 1;
       // Short rows cost more than large boxes do.
       boolean isRow = range > 0 && range == sizes.length - 1;
-      long aim = isRow && boxes.count() >= 2 * balanced ? 1 : Math.max(wanted, balanced);
+      long aim = isRow && boxes.count() >= 2 * balanced ? 1 : enough;
       int outerGrain =
-          Math.clamp(Long.highestOneBit(sizes[range] / (4 * balanced)), OUTER_GRAIN, AMPLE_GRAIN);
+          Math.clamp(Long.highestOneBit(sizes[range] / (4 * balanced)), OUTER_GRAIN, widest);
       int grain = chunked ? 1 : range == sizes.length - 1 ? ROW_GRAIN : outerGrain;
       long unit = Math.max(grain, lanes.applyAsInt(range));
       long side = Math.ceilDiv(sizes[range], Math.ceilDiv(aim, boxes.count()));

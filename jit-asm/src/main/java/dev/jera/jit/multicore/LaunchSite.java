@@ -31,7 +31,6 @@ final class LaunchSite implements Routine {
 
   private static final double BOX_NANOS = 40_000;
   private static final double MOST_GROWTH = 16;
-  private static final int MOST_BOXES_PER_THREAD = 256;
 
   private final Code.Kernel kernel;
   private final Specialisations versions;
@@ -126,7 +125,7 @@ final class LaunchSite implements Routine {
   private OptionalDouble share(Strand strand, BoxCode code, long[] words, double expected) {
     long[] sizes = Arrays.copyOfRange(words, parameters, parameters + rank);
     int threads = Math.clamp((long) (2 * expected / WORTH_SHARING_NANOS), 1, settings.threads());
-    long wanted = Math.min((long) (expected / BOX_NANOS), (long) threads * MOST_BOXES_PER_THREAD);
+    long wanted = (long) (expected / BOX_NANOS);
     Boxes boxes = Boxes.cut(sizes, code::lanes, chunked, wanted, threads);
     int busy = (int) Math.min(threads, boxes.count());
     return new Job(strand, device, code, words, boxes, busy, ordered).run(Workers.SHARED);

@@ -169,7 +169,7 @@ class SchedulerTest extends Programs {
 
   @Test
   void boxesOfALargeLaunchHaveRoomForLanesBeforeAnyAreKnown() {
-    Boxes boxes = Boxes.cut(new long[] {2000, 2000}, _ -> 1, false, 512, 2);
+    Boxes boxes = Boxes.cut(new long[] {2000, 2000}, _ -> 1, false, 100_000, 2);
     long[] first = new long[4];
     boxes.locate(0, first);
     assertArrayEquals(new long[] {0, 32, 0, 2000}, first);
