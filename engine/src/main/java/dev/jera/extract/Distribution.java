@@ -24,6 +24,7 @@ import dev.jera.core.Statement;
 import dev.jera.core.Subscript;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
+import dev.jera.optimise.analysis.Effects;
 import dev.jera.util.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -67,6 +68,9 @@ final class Distribution {
 
   /** The statements that the next nest must run. */
   private final List<Statement> pending = new ArrayList<>();
+
+  /** How many of the recipes an earlier nest has had, so that their checks have passed. */
+  private int passed;
 
   private boolean divided;
 
@@ -177,7 +181,9 @@ final class Distribution {
       return false;
     }
     if (!pending.isEmpty()) {
-      keep(needed, out.parallel(over(List.of(), pending, collect(needed))));
+      List<Variable> arrays = out.parallel(over(List.of(), pending, collect(needed)));
+      passed = recipes.size();
+      keep(needed, arrays);
       pending.clear();
     }
     return true;
@@ -308,13 +314,26 @@ final class Distribution {
         new Parallel(Level.OPEN, Lists.concat(nest.axes(), more), statements, sinks, nest.origin());
     Set<Variable> needed = FreeVariables.in(walker -> walker.expression(bare));
     var prologue = new ArrayDeque<Statement>();
-    for (Statement recipe : recipes.reversed()) {
-      if (recipe.results().isEmpty() || needed.contains(recipe.result())) {
+    // A check that has passed is repeated only where it may be all that keeps an access safe.
+    boolean guards = Nests.any(bare, this::needsGuard);
+    for (int k = recipes.size() - 1; k >= 0; k--) {
+      Statement recipe = recipes.get(k);
+      if (recipe.results().isEmpty() ? guards || k >= passed : needed.contains(recipe.result())) {
         prologue.addFirst(recipe);
         needed.addAll(FreeVariables.of(recipe));
+        guards |= needsGuard(recipe);
       }
     }
     return bare.with(Lists.concat(prologue, statements), sinks);
+  }
+
+  private boolean needsGuard(Statement statement) {
+    return switch (statement.expression()) {
+      case Check _, If _, Prefix _ -> false;
+      case Index(Variable array, List<Subscript> subscripts) ->
+          !subscripts.equals(Subscript.at(indices)) || !array.shape().equals(nest.sizes());
+      case Expression other -> !Effects.isTotal(other);
+    };
   }
 
   private static List<Sink> collect(List<? extends Atom> values) {
