@@ -37,18 +37,22 @@ public final class Differentiation {
   private final Map<String, Integer> orders = new HashMap<>();
   private final List<Definition> finished = new ArrayList<>();
 
-  private Differentiation(CoreProgram program) {
+  /** A GPU has no use for tiles that fit a core's cache. */
+  final boolean isForCpu;
+
+  private Differentiation(CoreProgram program, boolean isForCpu) {
+    this.isForCpu = isForCpu;
     definitions = program.byName();
   }
 
-  public static CoreProgram run(CoreProgram program) {
+  public static CoreProgram run(CoreProgram program, boolean isForCpu) {
     if (!mentions(program, Derivative.class) && !mentions(program, CustomAdjoint.class)) {
       return program;
     }
     // Simplification shows which indices are a map's own, and which operators are sums.
     CoreProgram inlined = program.map(new Inlining(program.byName())::definition);
     CoreProgram prepared = Optimiser.fuse(Optimiser.inline(inlined, Target.cpu(false)));
-    var pass = new Differentiation(prepared);
+    var pass = new Differentiation(prepared, isForCpu);
     prepared.definitions().forEach(pass::finish);
     // Dead updates must go even before the interpreter, since each would cost a copy.
     return Optimiser.simplify(new CoreProgram(pass.finished, prepared.entryPoints()));

@@ -29,6 +29,10 @@ record Request(Differentiation program, Span span, boolean isOutermost) {
     return program.derive(function, mode, varied, span);
   }
 
+  boolean mayTile() {
+    return isOutermost && program.isForCpu;
+  }
+
   Rejection reject(String message) {
     return new Rejection(Diagnostic.Kind.DIFFERENTIATION, span, message);
   }

@@ -48,6 +48,7 @@ public final class Interchange {
   private final Algebra out;
   private final Axis axis;
   private final List<Statement> statements;
+  private final boolean mayTile;
   private final Map<Atom, Statement> definitions = new HashMap<>();
 
   /** What a map does with one of its values. */
@@ -63,7 +64,13 @@ public final class Interchange {
   private record Move(
       Axis axis, List<Variable> terms, Body inner, List<Statement> repeated, List<Variable> kept) {}
 
-  public Interchange(Algebra out, Axis axis, List<Statement> statements) {
+  Interchange(Algebra out, Axis axis, List<Statement> statements) {
+    this(out, axis, statements, false);
+  }
+
+  /** If it may use tiles, a sum that has moved inside collects arrays for only a tile at a time. */
+  public Interchange(Algebra out, Axis axis, List<Statement> statements, boolean mayTile) {
+    this.mayTile = mayTile;
     this.out = out;
     this.axis = axis;
     this.statements = statements;
@@ -249,8 +256,18 @@ public final class Interchange {
                   body.results(),
                   move.terms(),
                   (Atom row, Variable term) -> new Output(row, term.type().row(1), true));
-          return new Interchange(out, along, body.statements())
-              .write(outputs, Origin.NONE, out::parallel);
+          return new Interchange(out, along, body.statements(), mayTile).writeSums(outputs);
         });
+  }
+
+  private List<Atom> writeSums(List<Output> sums) {
+    if (!mayTile || Lists.flatMap(moves(sums), Move::kept).stream().noneMatch(Variable::isArray)) {
+      return write(sums, Origin.NONE, out::parallel);
+    }
+    var whole =
+        new Parallel(
+            Level.OPEN, List.of(axis), statements, Lists.map(sums, this::sink), Origin.NONE);
+    // The map around the sum has points for the threads, so the tiles need not be many.
+    return List.copyOf(out.parallel(new Tiles(out).cut(whole, Tiles.LONGEST)));
   }
 }

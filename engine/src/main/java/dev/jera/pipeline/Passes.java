@@ -31,7 +31,10 @@ final class Passes {
         runner.run("check", () -> Checker.check(root, loader::read, warnings), Checker::summary);
     return runner
         .core("elaborate", () -> Elaborator.run(typed, request.allowUnsafe(), request.tuning()))
-        .then("differentiate", Stage.DIFFERENTIATED, Differentiation::run);
+        .then(
+            "differentiate",
+            Stage.DIFFERENTIATED,
+            program -> Differentiation.run(program, request.isMulticore()));
   }
 
   /** The interpreter is the oracle for the other passes, so it runs before them. */

@@ -94,8 +94,7 @@ public final class Pipeline {
       return new Compiled(
           front.program().entryPoints(), new Interpreter(Passes.interpreted(front)), warnings);
     }
-    Runner.Core front =
-        request.backend().equals(Request.MULTICORE) ? front() : frontWhileDriverStarts();
+    Runner.Core front = request.isMulticore() ? front() : frontWhileDriverStarts();
     Provider.Machine machine = Host.open(request);
     ImperativeProgram program = Passes.compiled(front, machine.target());
     Executable executable = Runner.blame("in", request.backend(), () -> machine.compile(program));

@@ -31,6 +31,10 @@ public record Request(
     return new Request(backend, settings, allowUnsafe, verify, all);
   }
 
+  boolean isMulticore() {
+    return backend.equals(MULTICORE);
+  }
+
   public boolean isInterpreted() {
     return backend.equals(INTERPRETER);
   }
