@@ -123,9 +123,12 @@ final class ChainedScan {
    * start.
    */
   private Term lastReset(Term from, Term to) {
-    if (mayFailBeforeScans()
-        || points.prefixes().stream()
-            .anyMatch(prefix -> Resets.flag(prefix.combiner()).isEmpty())) {
+    Map<Prefix, Atom> flagged = new IdentityHashMap<>();
+    for (Prefix prefix : points.prefixes()) {
+      Resets.flag(prefix.combiner())
+          .ifPresent(position -> flagged.put(prefix, prefix.values().get(position)));
+    }
+    if (mayFailBeforeScans() || flagged.size() < points.prefixes().size()) {
       return from;
     }
     Term reach = quotient(subtract(to, from), literal(SEARCHED_PART));
@@ -137,7 +140,9 @@ final class ChainedScan {
         () -> {
           code.assign(at, subtract(at, ONE));
           List<Term> flags = new ArrayList<>();
-          points.rehearse(List.of(code.local("i", at)), prefix -> flags.add(flag(prefix)));
+          points.rehearse(
+              List.of(code.local("i", at)),
+              prefix -> flags.add(lowering.term(Objects.requireNonNull(flagged.get(prefix)))));
           code.assign(resets, flags.stream().reduce(TRUE, Terms::and));
         });
     return code.let("reset", max(from, select(resets, at, from)));
@@ -150,10 +155,6 @@ final class ChainedScan {
     return Statements.contain(
         statements.subList(0, last),
         one -> one instanceof Expression.Check || one instanceof Expression.Call);
-  }
-
-  private Term flag(Prefix prefix) {
-    return lowering.term(prefix.values().get(Resets.flag(prefix.combiner()).orElseThrow()));
   }
 
   private void awaitTurn(Term chunk) {

@@ -3,6 +3,7 @@ package dev.jera.lower.multicore;
 import static dev.jera.imp.Terms.ONE;
 import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
+import static dev.jera.imp.Terms.apply;
 import static dev.jera.imp.Terms.divideUp;
 import static dev.jera.imp.Terms.less;
 import static dev.jera.imp.Terms.literal;
@@ -12,6 +13,7 @@ import static dev.jera.imp.Terms.multiply;
 import static dev.jera.imp.Terms.product;
 import static dev.jera.imp.Terms.quotient;
 import static dev.jera.imp.Terms.select;
+import static dev.jera.imp.Terms.subtract;
 
 import dev.jera.core.Sink;
 import dev.jera.imp.CodeBuilder;
@@ -23,6 +25,7 @@ import dev.jera.lower.Site;
 import dev.jera.lower.Sweep;
 import dev.jera.lower.Value;
 import dev.jera.lower.View;
+import dev.jera.scalar.Operator;
 import dev.jera.util.Lists;
 import java.util.IdentityHashMap;
 import java.util.List;
@@ -64,7 +67,11 @@ final class Chunks {
                 less(size, literal(256)),
                 ONE,
                 select(less(size, literal(4096)), literal(16), literal(64))));
-    this.length = code.let("length", multiply(divideUp(max(shortest, ONE), unit), unit));
+    this.length =
+        code.let(
+            "length",
+            apply(
+                Operator.AND, add(max(shortest, ONE), subtract(unit, ONE)), subtract(ZERO, unit)));
     this.count = code.let("chunks", divideUp(size, length));
     for (Sink.Reduce sink : Totals.reductions(points)) {
       partials.put(

@@ -72,8 +72,10 @@ public final class Blocks {
     height = kept;
   }
 
-  public void releaseAll() {
-    release(0, EMPTY, 0);
+  void releaseAbove(long mark) {
+    if (height > mark) {
+      release(mark, EMPTY, 0);
+    }
   }
 
   /** Takes a block off the stack as a buffer, if it is there and no larger than the limit. */

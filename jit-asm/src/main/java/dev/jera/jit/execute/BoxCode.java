@@ -11,6 +11,15 @@ public interface BoxCode {
    */
   void run(Strand strand, long[] arguments, long[] box);
 
+  /** The box of a whole space, whose sizes are among the arguments from a position on. */
+  static long[] whole(long[] arguments, int sizes, int rank) {
+    long[] box = new long[2 * rank];
+    for (int range = 0; range < rank; range++) {
+      box[2 * range + 1] = arguments[sizes + range];
+    }
+    return box;
+  }
+
   /** The shortest side along a range that runs at full speed. It is a power of two. */
   default int lanes(int range) {
     return 1;

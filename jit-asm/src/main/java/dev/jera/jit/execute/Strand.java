@@ -77,14 +77,12 @@ public final class Strand {
   public void run(BoxCode code, long[] arguments, long[] ends) {
     long mark = blocks.mark();
     code.run(this, arguments, ends);
-    if (blocks.mark() > mark) {
-      blocks.release(mark, words, 0);
-    }
+    blocks.releaseAbove(mark);
   }
 
   /** Frees the strand's blocks and ends its session. */
   public void close() {
-    blocks.releaseAll();
+    blocks.releaseAbove(0);
     caller = null;
     session.close();
   }

@@ -4,6 +4,7 @@ import dev.jera.jit.emit.KernelSource;
 import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.execute.Routine;
 import dev.jera.jit.execute.Strand;
+import java.util.Arrays;
 
 /** Runs a CPU kernel on the calling thread, for a back end that has no others. */
 final class SerialLauncher implements Routine {
@@ -19,13 +20,8 @@ final class SerialLauncher implements Routine {
 
   @Override
   public void run(Strand strand, long[] words) {
-    long[] box = new long[2 * ranges];
-    for (int range = 0; range < ranges; range++) {
-      box[2 * range + 1] = words[arguments + range];
-      if (box[2 * range + 1] <= 0) {
-        return;
-      }
+    if (Arrays.stream(words, arguments, arguments + ranges).allMatch(size -> size > 0)) {
+      strand.run(code, words, BoxCode.whole(words, arguments, ranges));
     }
-    strand.run(code, words, box);
   }
 }

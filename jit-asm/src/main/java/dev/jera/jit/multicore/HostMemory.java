@@ -30,7 +30,7 @@ public class HostMemory implements Device {
 
   /** Blocks, or 0. They count as used. */
   private final AtomicLongArray parked =
-      new AtomicLongArray(PLACES_PER_CLASS * (Pool.sizeClass(LARGEST_PARKED) + 1));
+      new AtomicLongArray(PLACES_PER_CLASS * (SizeClasses.of(LARGEST_PARKED) + 1));
 
   private final AtomicReference<@Nullable HostSession> parkedSession = new AtomicReference<>();
   private volatile boolean isClosed;
@@ -86,7 +86,7 @@ public class HostMemory implements Device {
     if (bytes < 0 || bytes > LARGEST_PARKED) {
       return takeFromPool(bytes);
     }
-    int sizeClass = Pool.sizeClass(bytes);
+    int sizeClass = SizeClasses.of(bytes);
     for (int place = sizeClass * PLACES_PER_CLASS;
         place < (sizeClass + 1) * PLACES_PER_CLASS;
         place++) {
@@ -95,7 +95,7 @@ public class HostMemory implements Device {
         return block;
       }
     }
-    return takeFromPool(Pool.capacity(sizeClass));
+    return takeFromPool(SizeClasses.capacity(sizeClass));
   }
 
   void give(long block, long bytes) {
@@ -103,7 +103,7 @@ public class HostMemory implements Device {
       giveToPool(block, bytes);
       return;
     }
-    int sizeClass = Pool.sizeClass(bytes);
+    int sizeClass = SizeClasses.of(bytes);
     for (int place = sizeClass * PLACES_PER_CLASS;
         place < (sizeClass + 1) * PLACES_PER_CLASS;
         place++) {
@@ -114,7 +114,7 @@ public class HostMemory implements Device {
         return;
       }
     }
-    giveToPool(block, Pool.capacity(sizeClass));
+    giveToPool(block, SizeClasses.capacity(sizeClass));
   }
 
   /** Keeps a session that has ended, if there is room for it. */
@@ -134,7 +134,7 @@ public class HostMemory implements Device {
     for (int place = 0; place < parked.length(); place++) {
       long block = parked.getAndSet(place, 0);
       if (block != 0) {
-        giveToPool(block, Pool.capacity(place / PLACES_PER_CLASS));
+        giveToPool(block, SizeClasses.capacity(place / PLACES_PER_CLASS));
       }
     }
   }
@@ -159,7 +159,7 @@ public class HostMemory implements Device {
     boolean taken = false;
     try {
       // Blocks of the wrong sizes may lie idle, but only in proportion to what the program needs.
-      long block = pool.take(Pool.sizeClass(bytes), owner, Math.min(peak, limit - after));
+      long block = pool.take(SizeClasses.of(bytes), owner, Math.min(peak, limit - after));
       taken = true;
       return block;
     } finally {
@@ -170,7 +170,7 @@ public class HostMemory implements Device {
   }
 
   private void giveToPool(long block, long bytes) {
-    pool.give(block, Pool.sizeClass(bytes), owner);
+    pool.give(block, SizeClasses.of(bytes), owner);
     used.addAndGet(-bytes);
   }
 

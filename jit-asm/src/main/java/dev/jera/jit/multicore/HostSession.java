@@ -20,7 +20,7 @@ class HostSession implements Device.Session {
   private final HostMemory memory;
 
   /** For each size class a list of blocks, or 0. Each block begins with the address of the next. */
-  private final long[] kept = new long[Pool.sizeClass(LARGEST_KEPT) + 1];
+  private final long[] kept = new long[SizeClasses.of(LARGEST_KEPT) + 1];
 
   private long keptBytes;
   private @Nullable Strand strand;
@@ -34,9 +34,9 @@ class HostSession implements Device.Session {
     if (bytes > LARGEST_KEPT) {
       return memory.take(bytes);
     }
-    int sizeClass = Pool.sizeClass(bytes);
+    int sizeClass = SizeClasses.of(bytes);
     if (kept[sizeClass] == 0) {
-      return memory.take(Pool.capacity(sizeClass));
+      return memory.take(SizeClasses.capacity(sizeClass));
     }
     return reuse(sizeClass);
   }
@@ -45,7 +45,7 @@ class HostSession implements Device.Session {
     long block = kept[sizeClass];
     kept[sizeClass] = Memory.ALL.get(ValueLayout.JAVA_LONG, block);
     Memory.ALL.set(ValueLayout.JAVA_LONG, block, 0);
-    keptBytes -= Pool.capacity(sizeClass);
+    keptBytes -= SizeClasses.capacity(sizeClass);
     return block;
   }
 
@@ -55,10 +55,10 @@ class HostSession implements Device.Session {
       memory.give(block, charged(bytes));
       return;
     }
-    int sizeClass = Pool.sizeClass(bytes);
+    int sizeClass = SizeClasses.of(bytes);
     Memory.ALL.set(ValueLayout.JAVA_LONG, block, kept[sizeClass]);
     kept[sizeClass] = block;
-    keptBytes += Pool.capacity(sizeClass);
+    keptBytes += SizeClasses.capacity(sizeClass);
   }
 
   @Override
@@ -105,7 +105,7 @@ class HostSession implements Device.Session {
   /** Gives back the blocks that it keeps. */
   void empty() {
     for (int sizeClass = 0; keptBytes > 0; sizeClass++) {
-      long bytes = Pool.capacity(sizeClass);
+      long bytes = SizeClasses.capacity(sizeClass);
       while (kept[sizeClass] != 0) {
         memory.give(reuse(sizeClass), bytes);
       }
@@ -114,6 +114,6 @@ class HostSession implements Device.Session {
 
   /** A block that may be kept counts as its whole class, whatever it is used for next. */
   private static long charged(long bytes) {
-    return bytes > LARGEST_KEPT ? bytes : Pool.capacity(Pool.sizeClass(bytes));
+    return bytes > LARGEST_KEPT ? bytes : SizeClasses.capacity(SizeClasses.of(bytes));
   }
 }

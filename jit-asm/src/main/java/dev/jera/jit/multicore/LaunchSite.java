@@ -94,10 +94,7 @@ final class LaunchSite implements Routine {
     if (same == rank) {
       return last;
     }
-    long[] whole = new long[2 * rank];
-    for (int range = 0; range < rank; range++) {
-      whole[2 * range + 1] = words[parameters + range];
-    }
+    long[] whole = BoxCode.whole(words, parameters, rank);
     lastWhole = whole;
     return whole;
   }

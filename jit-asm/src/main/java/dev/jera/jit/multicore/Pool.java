@@ -15,8 +15,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Keeps freed blocks for reuse, so that a steady loop meets no page faults, and gives back those
- * that lie idle. Sizes are rounded up to one of four classes per doubling. A block that passes from
- * one owner to another is wiped.
+ * that lie idle. A block that passes from one owner to another is wiped.
  */
 final class Pool {
   static final Pool SHARED = new Pool(Duration.ofSeconds(3));
@@ -24,15 +23,12 @@ final class Pool {
   /** Larger requests are refused, so no arithmetic on sizes overflows. */
   static final long MOST_BYTES = 1L << 56;
 
-  /** The classes up to this size are spaced evenly. */
-  private static final long SMALL = 4 * NativeHeap.ALIGNMENT;
-
   /** Idle memory below this is not worth giving back early. */
   private static final long TOLERATED_BYTES = 16 << 20;
 
   private final Duration patience;
   private final List<Deque<Idle>> shelves =
-      Lists.tabulate(sizeClass(MOST_BYTES) + 1, _ -> new ArrayDeque<>());
+      Lists.tabulate(SizeClasses.of(MOST_BYTES) + 1, _ -> new ArrayDeque<>());
   private final AtomicLong idleBytes = new AtomicLong();
   private final AtomicBoolean sweepIsDue = new AtomicBoolean();
   private volatile long epoch;
@@ -44,28 +40,13 @@ final class Pool {
     this.patience = patience;
   }
 
-  static int sizeClass(long bytes) {
-    long last = Math.max(bytes, 1) - 1;
-    if (last < SMALL) {
-      return (int) (last / NativeHeap.ALIGNMENT);
-    }
-    int doublings = Long.numberOfLeadingZeros(SMALL) - Long.numberOfLeadingZeros(last);
-    return 4 * doublings + (int) ((last / NativeHeap.ALIGNMENT) >> doublings);
-  }
-
-  static long capacity(int sizeClass) {
-    return sizeClass < 4
-        ? (sizeClass + 1) * NativeHeap.ALIGNMENT
-        : ((sizeClass % 4 + 5) * NativeHeap.ALIGNMENT) << (sizeClass / 4 - 1);
-  }
-
   /**
    * A block of the class.
    *
    * @param headroom how many idle bytes the pool may keep if it has to grow
    */
   long take(int sizeClass, long owner, long headroom) {
-    long bytes = capacity(sizeClass);
+    long bytes = SizeClasses.capacity(sizeClass);
     Deque<Idle> shelf = shelves.get(sizeClass);
     Idle idle;
     synchronized (shelf) {
@@ -83,7 +64,7 @@ final class Pool {
 
   void give(long block, int sizeClass, long owner) {
     Deque<Idle> shelf = shelves.get(sizeClass);
-    idleBytes.addAndGet(capacity(sizeClass));
+    idleBytes.addAndGet(SizeClasses.capacity(sizeClass));
     synchronized (shelf) {
       shelf.addLast(new Idle(block, owner, epoch));
     }
@@ -145,7 +126,7 @@ final class Pool {
         }
       }
       stale.forEach(idle -> NativeHeap.free(idle.block()));
-      idleBytes.addAndGet(-capacity(sizeClass) * stale.size());
+      idleBytes.addAndGet(-SizeClasses.capacity(sizeClass) * stale.size());
     }
     return more;
   }

@@ -22,10 +22,10 @@ class PoolTest {
 
   @Test
   void eachSizeHasTheSmallestClassThatHoldsIt() {
-    for (int sizeClass = 0; sizeClass < Pool.sizeClass(Pool.MOST_BYTES); sizeClass++) {
-      long capacity = Pool.capacity(sizeClass);
-      assertEquals(sizeClass, Pool.sizeClass(capacity));
-      assertEquals(sizeClass + 1, Pool.sizeClass(capacity + 1));
+    for (int sizeClass = 0; sizeClass < SizeClasses.of(Pool.MOST_BYTES); sizeClass++) {
+      long capacity = SizeClasses.capacity(sizeClass);
+      assertEquals(sizeClass, SizeClasses.of(capacity));
+      assertEquals(sizeClass + 1, SizeClasses.of(capacity + 1));
       assertEquals(0, capacity % NativeHeap.ALIGNMENT);
     }
   }
