@@ -40,6 +40,8 @@ final class Plan {
   /** Vector code must promise at least this much of a gain. */
   private static final double MARGIN = 0.85;
 
+  private static final double SLIGHT_GAIN = 2;
+
   private final Trips trips;
   private final Map<Pointer, List<Term>> shapes = new HashMap<>();
   private final Map<Code.For, Verdict> verdicts = new IdentityHashMap<>();
@@ -229,7 +231,10 @@ final class Plan {
     }
     double with = cost.orElseThrow();
     boolean inner = Usage.contains(loop.body(), this::isChosen);
-    boolean pays = with < MARGIN * without;
+    double scalar = new ScalarCosts(trips).block(List.of(loop));
+    // Inner loops that gain little have no benefit of the doubt, since each has a tail to pay for.
+    double doubtful = SLIGHT_GAIN * without > scalar ? scalar : without;
+    boolean pays = with < Math.min(without, MARGIN * doubtful);
     boolean forced = pinned || (eager && !inner && !roundsInLanes(loop));
     if (!pays && !forced) {
       return refuse(
@@ -237,14 +242,14 @@ final class Plan {
           inner ? "an inner loop gains more" : "too much of it would go lane by lane",
           without);
     }
-    double gain = new ScalarCosts(trips).block(List.of(loop)) / with;
+
     String remark =
         "vectorised in "
             + strips.lanes()
             + " lanes"
             + (strips.packs() ? " on packed rows" : "")
             + ", for an estimated gain of "
-            + Math.round(10 * gain) / 10.0;
+            + Math.round(10 * scalar / with) / 10.0;
     verdicts.put(loop, new Verdict(strips.lanes(), remark));
     return pays ? with : without;
   }

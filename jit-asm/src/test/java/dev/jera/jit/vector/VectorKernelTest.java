@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is promised of whole kernels: the same bits, no boxing, and that they can be stopped. */
 class VectorKernelTest {
@@ -38,6 +40,10 @@ class VectorKernelTest {
       """
       def escape (c: f32) = (loop (z, k) = (0, 0i64) while k < 20 && z < 4 do (z * z + c, k + 1)).1
       entry main (n: i64) = i64.sum (tabulate n (\\i -> escape (f32.i64 i / f32.i64 n)))
+      entry picked (n: i64) =
+        let xs = opaque (tabulate 1024 f64.i64)
+        let pick i = let x = xs[i * i & 1023] in x > 9 && x < 900 && f64.i64 i != x && xs[i * 7 & 1023] > x
+        in i64.bool (last (opaque (tabulate n pick)))
       entry forever (n: i64) =
         tabulate n (\\i -> loop x = f32.i64 i while x >= 0 do f32.abs (x - 1))
       """;
@@ -68,18 +74,20 @@ class VectorKernelTest {
         results(Vectors.NEVER, 1, inputs).getLast());
   }
 
-  @Test
-  void compiledVectorCodeAllocatesNothing() {
+  @ParameterizedTest
+  @ValueSource(strings = {"main", "picked"})
+  void compiledVectorCodeAllocatesNothing(String entry) {
     assumeTrue(Warmer.mayCompile());
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
     long size = 1 << 20;
     try (Program program = load(LOOPS, Vectors.ALWAYS, 1)) {
-      long first = program.call("main", size);
+      long first = program.call(entry, size);
       long before = threads.getCurrentThreadAllocatedBytes();
-      long second = program.call("main", size);
+      long second = program.call(entry, size);
       long allocated = threads.getCurrentThreadAllocatedBytes() - before;
       assertEquals(first, second);
-      assertTrue(allocated < size / 32, allocated + " bytes");
+      // One boxed vector in each strip would take over a byte a point. Planning again takes less.
+      assertTrue(allocated < size / 4, allocated + " bytes");
     }
   }
 

@@ -141,18 +141,28 @@ public final class Census {
    * @param folds whether the loop itself carries a reduction
    */
   public int lanes(int vectorBytes, boolean folds) {
-    int bytes = element().bytes();
-    int instructions = instructions();
-    int chains =
-        folds && !hasLoops ? (instructions <= TINY ? 4 : instructions <= LONG_TURN ? 2 : 1) : 1;
-    int most = SMALL * (waitsBriefly || sharesMuch ? 4 : loads > 0 ? 1 : 3);
-    int registers = vectorBytes > VectorCosts.MODEL_BYTES ? 32 : 16;
-    boolean hasRoom =
-        lightLoops.stream()
+    int copies =
+        instructions() > mostForCopies() ? 1 : wantsTwo(vectorBytes) ? 2 : folds ? chains() : 1;
+    return Math.clamp((long) copies * vectorBytes / element().bytes(), FEWEST_LANES, MOST_LANES);
+  }
+
+  private int mostForCopies() {
+    return SMALL * (waitsBriefly || sharesMuch ? 4 : loads > 0 ? 1 : 3);
+  }
+
+  /** Whether an inner loop gains from a second register for each value. */
+  private boolean wantsTwo(int vectorBytes) {
+    int registers = VectorCosts.isAvx512(vectorBytes) ? 32 : 16;
+    return waits
+        || sharesMuch
+        || lightLoops.stream()
             .anyMatch(
                 held -> 2 * held.stream().mapToInt(this::parts).sum() + TEMPORARIES <= registers);
-    int copies = instructions > most ? 1 : waits || sharesMuch || hasRoom ? 2 : chains;
-    return Math.clamp((long) copies * vectorBytes / bytes, FEWEST_LANES, MOST_LANES);
+  }
+
+  /** How many partial results keep a reduction from waiting for itself. */
+  private int chains() {
+    return !isLight() ? 1 : instructions() <= TINY ? 4 : 2;
   }
 
   /** Whether a good part of the work is in 64 bits, though the commonest element is narrower. */

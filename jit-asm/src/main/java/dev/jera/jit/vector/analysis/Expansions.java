@@ -50,13 +50,17 @@ public final class Expansions {
   private final Variation variation;
   private final UnaryOperator<Term> share;
 
+  /** AVX-512 has instructions that make floats of {@code i64}. */
+  private final boolean convertsLongs;
+
   /** The term stands for the original if every lane passes the guard. If not, go lane by lane. */
   public record Expansion(Term guard, Term term) {}
 
   private record Division(Term quotient, Term remainder) {}
 
   /** The last argument gives a stand-in for a term that is about to be used more than once. */
-  public Expansions(Variation variation, UnaryOperator<Term> share) {
+  public Expansions(Variation variation, int vectorBytes, UnaryOperator<Term> share) {
+    this.convertsLongs = VectorCosts.isAvx512(vectorBytes);
     this.variation = variation;
     this.share = share;
   }
@@ -256,7 +260,7 @@ public final class Expansions {
     if (to == BOOL) {
       return always(apply(Operator.NOT_EQUAL, a, literal(from, 0)));
     }
-    if (from.isFloat() == to.isFloat() || from == I32) {
+    if (from.isFloat() == to.isFloat() || from == I32 || (from == I64 && convertsLongs)) {
       return Optional.empty();
     }
     if (from.isFloat()) {

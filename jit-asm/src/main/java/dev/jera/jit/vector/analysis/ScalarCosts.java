@@ -141,6 +141,9 @@ public class ScalarCosts {
       case DIVIDE, MODULO, QUOTIENT, REMAINDER, SQRT -> 8;
       case MIN, MAX -> apply.type().isFloat() ? 4 : 1;
       case ADD, SUBTRACT, MULTIPLY -> apply.type() == Primitive.I64 ? 0.3 : 1;
+      // Infinities and numbers out of range are tested for.
+      case CONVERT ->
+          apply.type().isInteger() && apply.operands().getFirst().type().isFloat() ? 6 : 1;
       default -> 1;
     };
   }

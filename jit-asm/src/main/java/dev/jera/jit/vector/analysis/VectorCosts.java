@@ -41,9 +41,16 @@ public final class VectorCosts {
 
   public VectorCosts(Variation variation, Trips trips, int lanes) {
     this.variation = variation;
-    this.expansions = new Expansions(variation, this::share);
+    this.expansions = new Expansions(variation, MODEL_BYTES, this::share);
     this.trips = trips;
     this.lanes = lanes;
+  }
+
+  /**
+   * Whether vectors of this size come with masks, conversions and registers that the model lacks.
+   */
+  public static boolean isAvx512(int vectorBytes) {
+    return vectorBytes > MODEL_BYTES;
   }
 
   public double block(List<Code> block, boolean masked) {

@@ -126,13 +126,14 @@ final class IntrinsicCalls extends VectorCalls {
   }
 
   private Expression compare(Opcode opcode, Shape shape, List<Expression> operands) {
+    List<Shape> shapes = List.of(shape, shape, shape.mask()).subList(0, operands.size());
     return call(
         "compare",
-        List.of(opcode, shape),
-        (api, given) -> api.compute(opcode, shape, shape, vectors(List.of(shape, shape), given, 1)),
+        List.of(opcode, shapes),
+        (api, given) -> api.compute(opcode, shape, shape, vectors(shapes, given, 1)),
         Lists.concat(
             List.of(number(opcode), kind(shape), kind(shape.mask()), element(shape), lanes(shape)),
-            Lists.concat(operands, List.of(NULL))));
+            Lists.concat(operands, List.of(NULL)).subList(0, 3)));
   }
 
   private Expression blend(Shape shape, List<Expression> operands) {

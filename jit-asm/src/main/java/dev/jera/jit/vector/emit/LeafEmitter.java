@@ -19,6 +19,7 @@ import dev.jera.jit.vector.machine.Instruction.Advance;
 import dev.jera.jit.vector.machine.Instruction.Broadcast;
 import dev.jera.jit.vector.machine.Instruction.Compute;
 import dev.jera.jit.vector.machine.Instruction.Definition;
+import dev.jera.jit.vector.machine.Instruction.EachLane;
 import dev.jera.jit.vector.machine.Instruction.For;
 import dev.jera.jit.vector.machine.Instruction.If;
 import dev.jera.jit.vector.machine.Instruction.Load;
@@ -147,6 +148,7 @@ final class LeafEmitter {
               () -> block(branch.otherwise()));
       case For loop -> count(loop);
       case Repeat loop -> repeat(() -> block(loop.body()), term(loop.again()), loop.pause());
+      case EachLane loop -> eachLane(loop);
       case Advance advance ->
           method.set(variable(advance.target()), element(advance.source(), advance.index()));
       case Poll _ -> poll();
@@ -224,9 +226,13 @@ final class LeafEmitter {
         });
   }
 
+  private void eachLane(EachLane loop) {
+    Variable turns = method.let(term(loop.turns()));
+    countInts(variable(loop.turn()), turns, () -> loop.body().forEach(this::instruction));
+  }
+
   /**
    * With an {@code int} counter, C2 needs no safepoint and addresses all arrays from one register.
-   * The true exit is a side exit, since C2 would otherwise add loops before and after.
    */
   private void countInStretches(Runnable turn, Expression left, List<Instruction> pause) {
     Expression most = Expression.of((long) TURNS_BETWEEN_POLLS);
@@ -234,16 +240,21 @@ final class LeafEmitter {
         whole -> {
           Variable turns =
               method.let(Expression.call(Math.class, "min", left, most).cast(int.class));
-          Variable done = method.let(Expression.of(0));
-          method.loop(
-              stretch -> {
-                turn.run();
-                method.set(done, done.plus(Expression.of(1)));
-                stretch.breakIf(done.equalTo(turns));
-                stretch.breakIf(Expression.of(TURNS_BETWEEN_POLLS).lessThan(done));
-              });
+          countInts(method.variable(int.class), turns, turn);
           whole.breakIf(left.equalTo(Expression.of(0L)));
           block(pause);
+        });
+  }
+
+  /** The true exit is a side exit, since C2 would otherwise add loops before and after. */
+  private void countInts(Variable done, Variable turns, Runnable turn) {
+    method.set(done, Expression.of(0));
+    method.loop(
+        stretch -> {
+          turn.run();
+          method.set(done, done.plus(Expression.of(1)));
+          stretch.breakIf(done.equalTo(turns));
+          stretch.breakIf(Expression.of(TURNS_BETWEEN_POLLS).lessThan(done));
         });
   }
 

@@ -1,9 +1,12 @@
 package dev.jera.jit.vector.machine;
 
 import dev.jera.imp.Code;
+import dev.jera.imp.Local;
 import dev.jera.imp.Slot;
+import dev.jera.imp.Term;
 import dev.jera.jit.vector.machine.Instruction.Advance;
 import dev.jera.jit.vector.machine.Instruction.Definition;
+import dev.jera.jit.vector.machine.Instruction.EachLane;
 import dev.jera.jit.vector.machine.Instruction.For;
 import dev.jera.jit.vector.machine.Instruction.If;
 import dev.jera.jit.vector.machine.Instruction.PageOffset;
@@ -54,7 +57,8 @@ public final class DeadCode {
       case Scalar(Code.Assign assign) -> needed.contains(assign.target());
       case Scalar(Code.Alias alias) -> needed.contains(alias.target());
       case Advance advance -> needed.contains(advance.target());
-      case PageOffset _, Poll _, Scalar _, Store _, If _, For _, Repeat _, Unreachable _ -> true;
+      case PageOffset _, Poll _, Scalar _, Store _, Unreachable _ -> true;
+      case If _, For _, Repeat _, EachLane _ -> true;
     };
   }
 
@@ -76,6 +80,10 @@ public final class DeadCode {
       case Repeat loop -> {
         need(new Repeat(List.of(), loop.again(), List.of()));
         yield new Repeat(block(loop.body()), loop.again(), block(loop.pause()));
+      }
+      case EachLane(Local turn, Term turns, List<Instruction> body) -> {
+        need(new EachLane(turn, turns, List.of()));
+        yield new EachLane(turn, turns, block(body));
       }
       case Definition _,
           Summarise _,

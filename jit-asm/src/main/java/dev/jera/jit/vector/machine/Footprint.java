@@ -8,6 +8,7 @@ import dev.jera.jit.vector.machine.Instruction.Advance;
 import dev.jera.jit.vector.machine.Instruction.Broadcast;
 import dev.jera.jit.vector.machine.Instruction.Compute;
 import dev.jera.jit.vector.machine.Instruction.Definition;
+import dev.jera.jit.vector.machine.Instruction.EachLane;
 import dev.jera.jit.vector.machine.Instruction.For;
 import dev.jera.jit.vector.machine.Instruction.If;
 import dev.jera.jit.vector.machine.Instruction.Load;
@@ -38,7 +39,7 @@ public final class Footprint {
   /** In the units of {@link #weight}. */
   private static final int VECTOR_CALL = 8;
 
-  private final Set<Object> read = new LinkedHashSet<>();
+  private final Map<Object, Integer> reads = new LinkedHashMap<>();
   private final Map<Object, Integer> writes = new LinkedHashMap<>();
   private final Set<Object> exposed = new LinkedHashSet<>();
   private final Set<Object> settled = new HashSet<>();
@@ -71,7 +72,11 @@ public final class Footprint {
   }
 
   public Set<Object> read() {
-    return read;
+    return reads.keySet();
+  }
+
+  boolean isReadOnce(Object variable) {
+    return reads.getOrDefault(variable, 0) == 1;
   }
 
   public Set<Object> written() {
@@ -169,6 +174,12 @@ public final class Footprint {
         scalars.term(loop.again());
         perhaps(() -> loop.pause().forEach(this::visit));
       }
+      case EachLane loop -> {
+        scalars.term(loop.turns());
+        weight += VECTOR_CALL;
+        define(loop.turn());
+        loop.body().forEach(this::visit);
+      }
       case Advance advance -> {
         use(advance.source());
         scalars.term(advance.index());
@@ -205,7 +216,7 @@ public final class Footprint {
   }
 
   private void use(Object variable) {
-    read.add(variable);
+    reads.merge(variable, 1, Integer::sum);
     if (!settled.contains(variable)) {
       exposed.add(variable);
     }

@@ -79,6 +79,13 @@ public sealed interface Instruction {
   record Repeat(List<Instruction> body, Term again, List<Instruction> pause)
       implements Instruction {}
 
+  /**
+   * Scalar work for each running lane. The turn is an {@code i32} that counts from 0, at least
+   * once. It holds no register and no call that returns, so a loop around it is still an innermost
+   * one.
+   */
+  record EachLane(Local turn, Term turns, List<Instruction> body) implements Instruction {}
+
   /** Points at an element, which must exist if the target is ever used. */
   record Advance(Pointer target, Pointer source, Term index) implements Instruction {}
 

@@ -24,6 +24,7 @@ public enum Opcode {
   ASHR,
   LSHR,
   FMA,
+  /** A comparison may have a mask as a third operand, outside which it gives false. */
   EQ,
   NE,
   LT,
@@ -38,5 +39,9 @@ public enum Opcode {
   ZERO_EXTEND,
   REINTERPRET,
   /** The same lanes in a mask for other elements. */
-  MASK_CAST
+  MASK_CAST;
+
+  boolean compares() {
+    return compareTo(EQ) >= 0 && compareTo(ULE) <= 0;
+  }
 }

@@ -3,14 +3,20 @@ package dev.jera.jit.vector.reshape;
 import dev.jera.imp.Code;
 import dev.jera.imp.CodeRewriter;
 import dev.jera.imp.Local;
+import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
+import dev.jera.imp.Usage;
 import dev.jera.jit.vector.analysis.Spread;
 import dev.jera.jit.vector.analysis.Variation;
 import dev.jera.loops.Census;
 import dev.jera.loops.Parts;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
  * Puts neighbouring gathers or scatters into one stretch that runs lane by lane, along with the
@@ -18,6 +24,11 @@ import java.util.List;
  * each, and C2 has far less vector code to compile.
  */
 final class Gathers extends CodeRewriter {
+  /**
+   * The most statements between two accesses of a stretch. Each value that waits takes a register.
+   */
+  private static final int REACH = 24;
+
   private final Variation variation;
   private final Census census;
 
@@ -38,11 +49,16 @@ final class Gathers extends CodeRewriter {
           int done = 0;
           for (int first = 0; first < block.size(); first = Math.max(done, first + 1)) {
             if (isScattered(block.get(first))) {
-              int to = end(block, first);
-              int from = start(block, done, first, to);
-              block.subList(done, from).forEach(this::code);
-              join(block.subList(from, to));
-              done = to;
+              int end = end(block, first);
+              var stretch = new Stretch();
+              block.subList(first, end).forEach(stretch::append);
+              int start = first;
+              while (start > done && stretch.prepend(block.get(start - 1))) {
+                start--;
+              }
+              block.subList(done, start).forEach(this::code);
+              stretch.emit();
+              done = end;
             }
           }
           Lists.drop(block, done).forEach(this::code);
@@ -53,40 +69,86 @@ final class Gathers extends CodeRewriter {
   public void code(Code code) {
     if (code instanceof Code.Serial || code instanceof Code.Combine) {
       out.emit(code);
+    } else if (code instanceof Code.For loop && isRaggedCopy(loop)) {
+      out.emit(new Code.Serial(List.of(loop)));
     } else {
       super.code(code);
     }
   }
 
+  /**
+   * Whether each lane moves its own number of elements, so that masks would be the only vectors.
+   */
+  private boolean isRaggedCopy(Code.For loop) {
+    return variation.diverges(loop)
+        && loop.body().stream().anyMatch(this::isScattered)
+        && loop.body().stream()
+            .allMatch(
+                code ->
+                    code instanceof Code.Store
+                        || isScattered(code)
+                        || isAddressing(code)
+                        || isShared(code));
+  }
+
+  /** Arithmetic that lies between the accesses moves before them if it can, and otherwise after. */
+  private final class Stretch {
+    private final List<Code> before = new ArrayList<>();
+    private final List<Code> within = new ArrayList<>();
+    private final List<Code> after = new ArrayList<>();
+    private final Set<Slot> serial = new HashSet<>();
+    private final Set<Slot> late = new HashSet<>();
+
+    /** Takes the next statement, if there is a place for it. */
+    boolean append(Code code) {
+      Usage usage = Usage.of(List.of(code));
+      boolean isLate = !Collections.disjoint(usage.read(), late);
+      if (!isLate && (isScattered(code) || isAddressing(code))) {
+        within.add(code);
+        serial.addAll(usage.written());
+      } else if (!isArithmetic(code)) {
+        return false;
+      } else if (isLate || !Collections.disjoint(usage.read(), serial)) {
+        after.add(code);
+        late.addAll(usage.written());
+      } else {
+        before.add(code);
+      }
+      return true;
+    }
+
+    /** Takes the statement before, if only the accesses need it or all lanes share it. */
+    boolean prepend(Code code) {
+      if (isShared(code)) {
+        before.addFirst(code);
+      } else if (isAddressing(code) && staysWithin(code, within)) {
+        within.addFirst(code);
+      } else {
+        return false;
+      }
+      return true;
+    }
+
+    void emit() {
+      out.emit(before);
+      out.emit(new Code.Serial(List.copyOf(within)));
+      out.emit(after);
+    }
+  }
+
   /** Where the stretch ends: after the last access of the first one's kind that it can reach. */
   private int end(List<Code> block, int first) {
-    int end = first + 1;
-    for (int next = end; next < block.size(); next++) {
+    var stretch = new Stretch();
+    int end = first;
+    for (int next = first; next < block.size() && next < end + REACH; next++) {
       Code code = block.get(next);
-      if (isScattered(code) && code.getClass() == block.get(first).getClass()) {
-        end = next + 1;
-      } else if (!isAddressing(code) && !isShared(code)) {
+      boolean isAccess = isScattered(code);
+      if ((isAccess && code.getClass() != block.get(first).getClass()) || !stretch.append(code)) {
         break;
       }
+      end = isAccess ? next + 1 : end;
     }
     return end;
-  }
-
-  private int start(List<Code> block, int limit, int first, int end) {
-    int start = first;
-    for (; start > limit; start--) {
-      Code code = block.get(start - 1);
-      if (!isShared(code)
-          && !(isAddressing(code) && staysWithin(code, block.subList(start - 1, end)))) {
-        break;
-      }
-    }
-    return start;
-  }
-
-  private void join(List<Code> stretch) {
-    out.emit(Lists.filter(stretch, this::isShared));
-    out.emit(new Code.Serial(Lists.filter(stretch, code -> !isShared(code))));
   }
 
   private boolean isScattered(Code code) {
@@ -103,10 +165,13 @@ final class Gathers extends CodeRewriter {
         || census.reads(target) == Census.of(stretch).reads(target);
   }
 
-  /** Whether the statement is scalar arithmetic, which may as well come before the stretch. */
   private boolean isShared(Code code) {
+    return isArithmetic(code) && variation.of(((Code.Assign) code).target()).isLinear();
+  }
+
+  /** Whether the statement may run at any time once its operands are known. */
+  private boolean isArithmetic(Code code) {
     return code instanceof Code.Assign(Local target, Term value)
-        && variation.of(target).isLinear()
         && !variation.extents().isMutable(target)
         && Parts.everywhere(value, Parts::isTotal);
   }
@@ -114,8 +179,9 @@ final class Gathers extends CodeRewriter {
   private boolean isAddressing(Code code) {
     return switch (code) {
       case Code.Check check -> !variation.of(check.condition()).isUniform();
-      case Code.Assign(Local target, Term.Apply _) ->
+      case Code.Assign(Local target, Term.Apply apply) ->
           (target.type() == Primitive.I64 || target.type() == Primitive.BOOL)
+              && !apply.operands().getFirst().type().isFloat()
               && variation.of(target).equals(Spread.VARYING)
               && !variation.extents().isMutable(target);
       default -> false;

@@ -15,10 +15,10 @@ import java.util.List;
 import java.util.Map;
 
 /** Copies code, with new locals for some of its own. */
-final class Renaming extends CodeRewriter {
+public final class Renaming extends CodeRewriter {
   private final Map<Slot, Local> fresh = new HashMap<>();
 
-  Renaming(Collection<? extends Slot> slots) {
+  public Renaming(Collection<? extends Slot> slots) {
     for (Slot slot : slots) {
       if (slot instanceof Local local) {
         fresh.put(local, new Local(local.name(), local.type()));

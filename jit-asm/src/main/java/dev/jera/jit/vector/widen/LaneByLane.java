@@ -26,6 +26,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /**
@@ -36,27 +37,50 @@ final class LaneByLane {
   private final State state;
   private final Library library;
   private final Contiguous memory;
+  private final InlineLanes inline;
+
+  /** Writes the work of one lane. */
+  interface Turn {
+    void write(CodeBuilder code, Term lane);
+  }
 
   LaneByLane(State state, Library library, Contiguous memory) {
     this.state = state;
     this.library = library;
     this.memory = memory;
+    this.inline = new InlineLanes(state, library);
   }
 
   Wide compute(Term term) {
+    return compute(term, this::run);
+  }
+
+  Wide computeOften(Term term) {
+    return compute(term, this::runOften);
+  }
+
+  private Wide compute(Term term, BiConsumer<List<Code>, List<Local>> runner) {
     Local result = state.variation.temporary(term.type(), Spread.VARYING);
-    run(List.of(new Code.Assign(result, term)), List.of(result));
+    runner.accept(List.of(new Code.Assign(result, term)), List.of(result));
     return state.vector(result);
   }
 
   /** The outputs are the varying locals that the code may assign and that are wanted afterwards. */
   void run(List<Code> body, List<Local> outputs) {
+    run(body, outputs, this::call);
+  }
+
+  /** The same for code that every strip runs, which is worth a place in the leaf if it is plain. */
+  void runOften(List<Code> body, List<Local> outputs) {
+    run(body, outputs, InlineLanes.suit(body) ? inline::emit : this::call);
+  }
+
+  private void run(List<Code> body, List<Local> outputs, Consumer<Turn> repeat) {
     Set<Slot> inputs = new LinkedHashSet<>(Usage.of(body).free());
     inputs.addAll(Lists.filter(outputs, state::hasVector));
     Map<Local, Frame.Place> places = new HashMap<>();
-    var code = new CodeBuilder();
-    Consumer<Term> turn =
-        lane -> {
+    repeat.accept(
+        (code, lane) -> {
           for (Slot slot : inputs) {
             if (slot instanceof Local local && !state.variation.of(local).isUniform()) {
               code.assign(local, handOver(local, lane, places));
@@ -67,12 +91,17 @@ final class LaneByLane {
             Frame.Place place = places.computeIfAbsent(output, this::reserve);
             code.store(place.pointer(), add(literal(place.index()), lane), output);
           }
-        };
-    state.registers.scalar(library.outline(code.block(() -> eachLane(code, turn)), List.of()));
+        });
     for (Local output : outputs) {
       Frame.Place place = places.computeIfAbsent(output, this::reserve);
       state.set(output, memory.load(place.pointer(), literal(place.index())));
     }
+  }
+
+  private void call(Turn turn) {
+    var code = new CodeBuilder();
+    List<Code> all = code.block(() -> eachLane(code, lane -> turn.write(code, lane)));
+    state.registers.scalar(library.outline(all, List.of()));
   }
 
   private void eachLane(CodeBuilder code, Consumer<Term> turn) {
@@ -82,12 +111,14 @@ final class LaneByLane {
     }
     Local left = code.local("left", state.registers.bits(state.running().orElseThrow()));
     code.repeatWhile(
-        apply(Operator.NOT_EQUAL, left, ZERO),
-        () -> {
-          turn.accept(
-              code.local("lane", convert(Primitive.I64, apply(Operator.TRAILING_ZEROS, left))));
-          code.assign(left, apply(Operator.AND, left, subtract(left, ONE)));
-        });
+        apply(Operator.NOT_EQUAL, left, ZERO), () -> turn.accept(takeLowest(code, left)));
+  }
+
+  /** Clears the lowest bit that is set, and gives its number. */
+  static Term takeLowest(CodeBuilder code, Local bits) {
+    Local lowest = code.local("lane", convert(Primitive.I64, apply(Operator.TRAILING_ZEROS, bits)));
+    code.assign(bits, apply(Operator.AND, bits, subtract(bits, ONE)));
+    return lowest;
   }
 
   /** The term by which the procedure finds one lane of a local. */

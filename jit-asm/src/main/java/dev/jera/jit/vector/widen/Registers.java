@@ -48,6 +48,10 @@ final class Registers {
     return lanes;
   }
 
+  int vectorBytes() {
+    return vectorBytes;
+  }
+
   /** The shape of the vectors that hold a type. */
   Shape shape(Primitive type) {
     int wanted = Math.min(lanes, Math.max(mostLanes, SMALLEST_BYTES / type.bytes()));

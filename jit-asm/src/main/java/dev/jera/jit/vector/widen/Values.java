@@ -41,7 +41,7 @@ final class Values {
     this.registers = state.registers;
     this.memory = new Contiguous(state);
     this.laneByLane = new LaneByLane(state, library, memory);
-    this.expansions = new Expansions(variation, this::pin);
+    this.expansions = new Expansions(variation, registers.vectorBytes(), this::pin);
   }
 
   Wide of(Term term) {
@@ -90,11 +90,10 @@ final class Values {
   void store(Pointer pointer, Term position, Term stored) {
     Term index = pin(position);
     Term value = pin(stored);
-    Runnable scatter =
-        () -> laneByLane.run(List.of(new Code.Store(pointer, index, value)), List.of());
+    List<Code> scatter = List.of(new Code.Store(pointer, index, value));
     Optional<Run> found = run(index);
     if (found.isEmpty()) {
-      scatter.run();
+      laneByLane.runOften(scatter, List.of());
       return;
     }
     Run run = found.orElseThrow();
@@ -108,7 +107,7 @@ final class Values {
     registers.guard(
         Terms.and(run.condition(), running.map(registers::all).orElse(Terms.TRUE)),
         () -> memory.store(pointer, run.lowest(), orient(run, of(value))),
-        scatter);
+        () -> laneByLane.run(scatter, List.of()));
   }
 
   private Wide load(Pointer pointer, Term position) {
@@ -121,7 +120,7 @@ final class Values {
             ? Optional.of(new Run(Terms.TRUE, variation.firstLane(index), false))
             : run(index);
     if (found.isEmpty()) {
-      return laneByLane.compute(gather);
+      return laneByLane.computeOften(gather);
     }
     Run run = found.orElseThrow();
     Term safe =

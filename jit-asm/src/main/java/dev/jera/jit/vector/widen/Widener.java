@@ -9,6 +9,8 @@ import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
 import dev.jera.jit.vector.analysis.Spread;
 import dev.jera.jit.vector.analysis.Variation;
+import dev.jera.jit.vector.analysis.VectorCosts;
+import dev.jera.jit.vector.machine.Conjunctions;
 import dev.jera.jit.vector.machine.DeadCode;
 import dev.jera.jit.vector.machine.Instruction;
 import dev.jera.jit.vector.machine.Instruction.Summary;
@@ -67,7 +69,11 @@ public final class Widener {
                   new Code.Assign(widener.variation.firstLane(code.lane()), Terms.ZERO));
               widener.block(code.body());
             });
-    return Partition.run(DeadCode.remove(body, code.results()), code.results(), library);
+    List<Instruction> live = DeadCode.remove(body, code.results());
+    if (VectorCosts.isAvx512(vectorBytes)) {
+      live = DeadCode.remove(Conjunctions.chain(live), code.results());
+    }
+    return Partition.run(live, code.results(), library);
   }
 
   private void block(List<Code> block) {
@@ -89,7 +95,7 @@ public final class Widener {
       case Code.For loop -> count(loop);
       case Code.While loop -> repeat(loop);
       case Code.Check check -> check(check);
-      case Code.Serial serial -> values.laneByLane.run(serial.body(), escaping(serial));
+      case Code.Serial serial -> values.laneByLane.runOften(serial.body(), escaping(serial));
       case Code.Shuffle shuffle -> shuffle(shuffle);
       case Code.Combine _,
           Code.Allocate _,
