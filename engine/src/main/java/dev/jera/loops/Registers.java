@@ -12,9 +12,11 @@ import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
 import dev.jera.util.Lists;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 
 /** Turns a small block that one thread reaches only by literal indices into a local per element. */
 final class Registers extends CodeRewriter {
@@ -84,10 +86,14 @@ final class Registers extends CodeRewriter {
     return Objects.requireNonNull(cells.get(pointer)).get((int) Parts.number(index).orElseThrow());
   }
 
-  /** Any use of a pointer but a load or store at a literal index in range rules its block out. */
+  /**
+   * Any use of a pointer but a load or store at a literal index in range rules its block out. So
+   * does a store that independent iterations share, since no local may pass between those.
+   */
   private static final class Search extends CodeWalker {
     private final Census census;
     private Map<Pointer, List<Local>> cells = new HashMap<>();
+    private Set<Pointer> shared = Set.of();
 
     Search(Census census) {
       this.census = census;
@@ -114,11 +120,22 @@ final class Registers extends CodeRewriter {
           super.code(code);
           consider(allocate);
         }
-        case Code.Store store when isCell(store.pointer(), store.index()) -> term(store.value());
+        case Code.Store store
+            when isCell(store.pointer(), store.index()) && !shared.contains(store.pointer()) ->
+            term(store.value());
+        case Code.For loop when loop.independent() -> independent(loop);
         case Code.Release _ -> {}
         case Code.Launch _, Code.GridLaunch _ -> kernel(code);
         default -> super.code(code);
       }
+    }
+
+    private void independent(Code.For loop) {
+      Set<Pointer> outer = shared;
+      shared = new HashSet<>(cells.keySet());
+      loop.scratch().forEach(shared::remove);
+      super.code(loop);
+      shared = outer;
     }
 
     /** A kernel's own blocks may qualify, but none that it shares with the host. */
