@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
@@ -48,7 +49,7 @@ public final class Interchange {
   private final Algebra out;
   private final Axis axis;
   private final List<Statement> statements;
-  private final boolean mayTile;
+  private final boolean isAdjoint;
   private final Map<Atom, Statement> definitions = new HashMap<>();
 
   /** What a map does with one of its values. */
@@ -68,9 +69,12 @@ public final class Interchange {
     this(out, axis, statements, false);
   }
 
-  /** If it may use tiles, a sum that has moved inside collects arrays for only a tile at a time. */
-  public Interchange(Algebra out, Axis axis, List<Statement> statements, boolean mayTile) {
-    this.mayTile = mayTile;
+  /**
+   * For the adjoints that a CPU computes, there is more to do: products come out of sums by {@link
+   * Factoring}, and a sum that has moved inside collects arrays for only a tile at a time.
+   */
+  public Interchange(Algebra out, Axis axis, List<Statement> statements, boolean isAdjoint) {
+    this.isAdjoint = isAdjoint;
     this.out = out;
     this.axis = axis;
     this.statements = statements;
@@ -80,7 +84,23 @@ public final class Interchange {
   /** Gives a result for each output. The function writes what is left of the outer map. */
   public List<Atom> write(
       List<Output> outputs, Origin origin, Function<Parallel, List<Variable>> writer) {
-    List<Move> moves = moves(outputs);
+    return factored(outputs, (map, own) -> map.write(own, map.moves(own), origin, writer));
+  }
+
+  private List<Atom> factored(
+      List<Output> outputs, BiFunction<Interchange, List<Output>, List<Atom>> writer) {
+    if (!isAdjoint) {
+      return writer.apply(this, outputs);
+    }
+    return new Factoring(out, axis, statements)
+        .write(outputs, (all, own) -> writer.apply(new Interchange(out, axis, all, true), own));
+  }
+
+  private List<Atom> write(
+      List<Output> outputs,
+      List<Move> moves,
+      Origin origin,
+      Function<Parallel, List<Variable>> writer) {
     Set<Atom> moved = new HashSet<>(Lists.flatMap(moves, Move::terms));
     Predicate<Output> stays = one -> !(one.isSummed() && moved.contains(untransposed(one.value())));
     List<Variable> kept = List.copyOf(new LinkedHashSet<>(Lists.flatMap(moves, Move::kept)));
@@ -184,16 +204,22 @@ public final class Interchange {
       Statement statement, Axis along, List<Variable> terms, Body inner, int rank) {
     List<Variable> needs = List.copyOf(FreeVariables.in(walker -> walker.body(inner)));
     List<Statement> earlier = statements.subList(0, statements.indexOf(statement));
-    List<Statement> repeated = slice(earlier, needs, Interchange::isCheap);
-    if (repeated.stream().filter(Interchange::computesFloat).count() > REPEATED_OPERATIONS) {
-      repeated = slice(earlier, needs, one -> isCheap(one) && !computesFloat(one));
-    }
-    var whole = new Body(repeated, List.copyOf(needs));
-    List<Variable> kept =
-        Lists.filter(FreeVariables.in(walker -> walker.body(whole)), definitions::containsKey);
+    List<Statement> cheap = slice(earlier, needs, Interchange::isCheap);
+    List<Statement> free = slice(earlier, needs, one -> isCheap(one) && !computesFloat(one));
+    // Arithmetic between two inner maps keeps them from being tiled, so it must save something.
+    boolean pays =
+        cheap.stream().filter(Interchange::computesFloat).count() <= REPEATED_OPERATIONS
+            && kept(cheap, needs).size() < kept(free, needs).size();
+    List<Statement> repeated = pays ? cheap : free;
+    List<Variable> kept = kept(repeated, needs);
     return kept.stream().allMatch(one -> rank(one.type()) < rank && isRegular(one))
         ? Optional.of(new Move(along, terms, inner, repeated, kept))
         : Optional.empty();
+  }
+
+  private List<Variable> kept(List<Statement> repeated, List<Variable> needs) {
+    var whole = new Body(repeated, List.copyOf(needs));
+    return Lists.filter(FreeVariables.in(walker -> walker.body(whole)), definitions::containsKey);
   }
 
   /** Dimensions of size 1 do not count. */
@@ -256,13 +282,15 @@ public final class Interchange {
                   body.results(),
                   move.terms(),
                   (Atom row, Variable term) -> new Output(row, term.type().row(1), true));
-          return new Interchange(out, along, body.statements(), mayTile).writeSums(outputs);
+          return new Interchange(out, along, body.statements(), isAdjoint)
+              .factored(outputs, Interchange::writeSums);
         });
   }
 
   private List<Atom> writeSums(List<Output> sums) {
-    if (!mayTile || Lists.flatMap(moves(sums), Move::kept).stream().noneMatch(Variable::isArray)) {
-      return write(sums, Origin.NONE, out::parallel);
+    List<Move> moves = moves(sums);
+    if (!isAdjoint || Lists.flatMap(moves, Move::kept).stream().noneMatch(Variable::isArray)) {
+      return write(sums, moves, Origin.NONE, out::parallel);
     }
     var whole =
         new Parallel(
