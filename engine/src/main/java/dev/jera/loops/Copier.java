@@ -10,20 +10,24 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
-/** Copies a loop, with new slots for those that only it assigns. */
+/** Copies a loop or a kernel, with new slots for those that only it assigns. */
 final class Copier extends CodeRewriter {
   private final Census whole;
   private final Census part;
   private final Map<Slot, Slot> copies = new HashMap<>();
 
-  private Copier(Census whole, Code.For loop) {
+  private Copier(Census whole, Code code) {
     this.whole = whole;
-    this.part = Census.of(List.of(loop));
+    this.part = Census.of(List.of(code));
   }
 
   /** The census is of the code that the loop stands in, and learns of the new slots. */
   static Code.For copy(Census whole, Code.For loop) {
     return (Code.For) new Copier(whole, loop).copy(loop);
+  }
+
+  static Code.Launch copy(Census whole, Code.Launch kernel) {
+    return (Code.Launch) new Copier(whole, kernel).copy(kernel);
   }
 
   @Override

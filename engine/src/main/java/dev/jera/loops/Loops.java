@@ -12,9 +12,10 @@ public final class Loops {
 
   private Loops() {}
 
-  /** Cleans up a whole program for a CPU. Code grows only where tiny loops are unrolled. */
+  /** Cleans up a whole program for a CPU. Code grows only by tiny loops and tiny kernels. */
   public static ImperativeProgram tidy(ImperativeProgram program) {
-    return program.map(procedure -> DeadCode.run(Hoister.run(simplify(procedure))));
+    return program.map(
+        procedure -> TinyLaunches.run(DeadCode.run(Hoister.run(simplify(procedure)))));
   }
 
   /**
