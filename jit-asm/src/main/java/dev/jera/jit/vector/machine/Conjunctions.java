@@ -1,9 +1,6 @@
 package dev.jera.jit.vector.machine;
 
 import dev.jera.jit.vector.machine.Instruction.Compute;
-import dev.jera.jit.vector.machine.Instruction.For;
-import dev.jera.jit.vector.machine.Instruction.If;
-import dev.jera.jit.vector.machine.Instruction.Repeat;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,20 +36,8 @@ public final class Conjunctions {
   private void instruction(Instruction instruction) {
     if (instruction instanceof Compute compute && compute.target().shape().isMask()) {
       mask(compute);
-    } else if (instruction instanceof If branch) {
-      out.add(
-          new If(
-              branch.condition(),
-              branch.rarelyFails(),
-              chain(branch.then(), whole),
-              chain(branch.otherwise(), whole)));
-    } else if (instruction instanceof For loop) {
-      out.add(
-          new For(loop.index(), loop.from(), loop.to(), chain(loop.body(), whole), loop.pause()));
-    } else if (instruction instanceof Repeat loop) {
-      out.add(new Repeat(chain(loop.body(), whole), loop.again(), loop.pause()));
     } else {
-      out.add(instruction);
+      out.add(instruction.withBlocks(block -> chain(block, whole)));
     }
   }
 

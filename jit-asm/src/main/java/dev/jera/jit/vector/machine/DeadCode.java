@@ -1,9 +1,7 @@
 package dev.jera.jit.vector.machine;
 
 import dev.jera.imp.Code;
-import dev.jera.imp.Local;
 import dev.jera.imp.Slot;
-import dev.jera.imp.Term;
 import dev.jera.jit.vector.machine.Instruction.Advance;
 import dev.jera.jit.vector.machine.Instruction.Definition;
 import dev.jera.jit.vector.machine.Instruction.EachLane;
@@ -63,43 +61,7 @@ public final class DeadCode {
   }
 
   private Instruction keep(Instruction instruction) {
-    return switch (instruction) {
-      case If branch -> {
-        need(new If(branch.condition(), false, List.of(), List.of()));
-        yield new If(
-            branch.condition(),
-            branch.rarelyFails(),
-            block(branch.then()),
-            block(branch.otherwise()));
-      }
-      case For loop -> {
-        need(new For(loop.index(), loop.from(), loop.to(), List.of(), List.of()));
-        yield new For(
-            loop.index(), loop.from(), loop.to(), block(loop.body()), block(loop.pause()));
-      }
-      case Repeat loop -> {
-        need(new Repeat(List.of(), loop.again(), List.of()));
-        yield new Repeat(block(loop.body()), loop.again(), block(loop.pause()));
-      }
-      case EachLane(Local turn, Term turns, List<Instruction> body) -> {
-        need(new EachLane(turn, turns, List.of()));
-        yield new EachLane(turn, turns, block(body));
-      }
-      case Definition _,
-          Summarise _,
-          PageOffset _,
-          Advance _,
-          Poll _,
-          Scalar _,
-          Store _,
-          Unreachable _ -> {
-        need(instruction);
-        yield instruction;
-      }
-    };
-  }
-
-  private void need(Instruction instruction) {
-    needed.addAll(new Footprint(List.of(instruction)).read());
+    needed.addAll(new Footprint(List.of(instruction.withBlocks(_ -> List.of()))).read());
+    return instruction.withBlocks(this::block);
   }
 }

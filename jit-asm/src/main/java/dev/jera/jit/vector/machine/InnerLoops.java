@@ -48,13 +48,8 @@ final class InnerLoops {
   }
 
   private List<Instruction> instruction(Instruction instruction) {
-    if (instruction instanceof If branch) {
-      return List.of(
-          new If(
-              branch.condition(),
-              branch.rarelyFails(),
-              block(branch.then()),
-              block(branch.otherwise())));
+    if (instruction instanceof If) {
+      return List.of(instruction.withBlocks(this::block));
     } else if (instruction instanceof Repeat loop) {
       return List.of(new Repeat(body(loop.body()), loop.again(), pause(loop.body())));
     } else if (instruction instanceof For plain) {

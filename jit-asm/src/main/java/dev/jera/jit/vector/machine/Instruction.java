@@ -5,9 +5,35 @@ import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
 import java.util.List;
+import java.util.function.UnaryOperator;
 
 /** A statement of the vector IR. Its terms are scalar. */
 public sealed interface Instruction {
+  /** The same instruction, with each block that it holds rewritten. */
+  default Instruction withBlocks(UnaryOperator<List<Instruction>> rewrite) {
+    return switch (this) {
+      case If old ->
+          new If(
+              old.condition,
+              old.rarelyFails,
+              rewrite.apply(old.then),
+              rewrite.apply(old.otherwise));
+      case For old ->
+          new For(old.index, old.from, old.to, rewrite.apply(old.body), rewrite.apply(old.pause));
+      case Repeat old -> new Repeat(rewrite.apply(old.body), old.again, rewrite.apply(old.pause));
+      case EachLane old -> new EachLane(old.turn, old.turns, rewrite.apply(old.body));
+      case Definition _,
+          Summarise _,
+          PageOffset _,
+          Advance _,
+          Poll _,
+          Scalar _,
+          Store _,
+          Unreachable _ ->
+          this;
+    };
+  }
+
   /** Does nothing but write one register. */
   sealed interface Definition extends Instruction {
     Register target();

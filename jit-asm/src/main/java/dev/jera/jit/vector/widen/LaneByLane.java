@@ -1,16 +1,11 @@
 package dev.jera.jit.vector.widen;
 
-import static dev.jera.imp.Terms.ONE;
-import static dev.jera.imp.Terms.ZERO;
 import static dev.jera.imp.Terms.add;
-import static dev.jera.imp.Terms.apply;
 import static dev.jera.imp.Terms.convert;
 import static dev.jera.imp.Terms.literal;
 import static dev.jera.imp.Terms.multiply;
-import static dev.jera.imp.Terms.subtract;
 
 import dev.jera.imp.Code;
-import dev.jera.imp.CodeBuilder;
 import dev.jera.imp.Local;
 import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
@@ -18,8 +13,6 @@ import dev.jera.imp.Usage;
 import dev.jera.jit.vector.analysis.Spread;
 import dev.jera.jit.vector.machine.Frame;
 import dev.jera.jit.vector.machine.Library;
-import dev.jera.scalar.Operator;
-import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -37,18 +30,13 @@ final class LaneByLane {
   private final State state;
   private final Library library;
   private final Contiguous memory;
-  private final InlineLanes inline;
-
-  /** Writes the work of one lane. */
-  interface Turn {
-    void write(CodeBuilder code, Term lane);
-  }
+  private final LaneLoops loops;
 
   LaneByLane(State state, Library library, Contiguous memory) {
     this.state = state;
     this.library = library;
     this.memory = memory;
-    this.inline = new InlineLanes(state, library);
+    this.loops = new LaneLoops(state, library);
   }
 
   Wide compute(Term term) {
@@ -67,15 +55,15 @@ final class LaneByLane {
 
   /** The outputs are the varying locals that the code may assign and that are wanted afterwards. */
   void run(List<Code> body, List<Local> outputs) {
-    run(body, outputs, this::call);
+    run(body, outputs, loops::call);
   }
 
   /** The same for code that every strip runs, which is worth a place in the leaf if it is plain. */
   void runOften(List<Code> body, List<Local> outputs) {
-    run(body, outputs, InlineLanes.suit(body) ? inline::emit : this::call);
+    run(body, outputs, LaneLoops.mayInline(body) ? loops::inline : loops::call);
   }
 
-  private void run(List<Code> body, List<Local> outputs, Consumer<Turn> repeat) {
+  private void run(List<Code> body, List<Local> outputs, Consumer<LaneLoops.Turn> repeat) {
     Set<Slot> inputs = new LinkedHashSet<>(Usage.of(body).free());
     inputs.addAll(Lists.filter(outputs, state::hasVector));
     Map<Local, Frame.Place> places = new HashMap<>();
@@ -96,29 +84,6 @@ final class LaneByLane {
       Frame.Place place = places.computeIfAbsent(output, this::reserve);
       state.set(output, memory.load(place.pointer(), literal(place.index())));
     }
-  }
-
-  private void call(Turn turn) {
-    var code = new CodeBuilder();
-    List<Code> all = code.block(() -> eachLane(code, lane -> turn.write(code, lane)));
-    state.registers.scalar(library.outline(all, List.of()));
-  }
-
-  private void eachLane(CodeBuilder code, Consumer<Term> turn) {
-    if (state.running().isEmpty()) {
-      code.repeat(ZERO, literal(state.registers.lanes()), turn::accept);
-      return;
-    }
-    Local left = code.local("left", state.registers.bits(state.running().orElseThrow()));
-    code.repeatWhile(
-        apply(Operator.NOT_EQUAL, left, ZERO), () -> turn.accept(takeLowest(code, left)));
-  }
-
-  /** Clears the lowest bit that is set, and gives its number. */
-  static Term takeLowest(CodeBuilder code, Local bits) {
-    Local lowest = code.local("lane", convert(Primitive.I64, apply(Operator.TRAILING_ZEROS, bits)));
-    code.assign(bits, apply(Operator.AND, bits, subtract(bits, ONE)));
-    return lowest;
   }
 
   /** The term by which the procedure finds one lane of a local. */
