@@ -61,7 +61,7 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> la
             },
             (body, updated) -> library.outline(Vectoriser.fused(body, fuses), updated));
     for (Transposer transposer : Transposer.calledBy(Lists.flatMap(loops, LaneCode::body))) {
-      library.add(transposer.procedure(widen));
+      library.add(transposer.procedure(vectorBytes, widen));
     }
     var linkage = new VectorLinkage(kernel.linkage(), library);
     var source = new KernelSource(linkage, kernel.launch(), kernel.parameters());

@@ -18,6 +18,7 @@ import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
+import dev.jera.jit.vector.analysis.VectorCosts;
 import dev.jera.jit.vector.machine.Shape;
 import dev.jera.jit.vector.widen.LaneCode;
 import dev.jera.scalar.Operator;
@@ -35,7 +36,7 @@ import java.util.stream.Stream;
  */
 public final class Transposer {
   private final Primitive element;
-  private final int side;
+
   private final Matrix source;
   private final Matrix target;
   private final Local rows = new Local("rows", Primitive.I64);
@@ -52,7 +53,7 @@ public final class Transposer {
   /** For a signed integer type. */
   private Transposer(Primitive element) {
     this.element = element;
-    this.side = element == Primitive.I64 ? 4 : 8;
+
     this.source = matrix("source");
     this.target = matrix("target");
   }
@@ -80,10 +81,9 @@ public final class Transposer {
     out.emit(new Code.Call(name(source.pointer().element()), arguments, List.of()));
   }
 
-  public Procedure procedure(Function<LaneCode, List<Code>> widen) {
-    List<Code> squares =
-        out.block(() -> strips(rows, row -> strips(columns, column -> square(row, column))));
-    List<Code> elements =
+  /** It takes the largest squares that fit the matrix. */
+  public Procedure procedure(int vectorBytes, Function<LaneCode, List<Code>> widen) {
+    List<Code> body =
         out.block(
             () ->
                 out.repeat(
@@ -98,20 +98,31 @@ public final class Transposer {
                                     target.pointer(),
                                     target.index(column, row),
                                     new Term.Load(source.pointer(), source.index(row, column))))));
-    Code body =
-        new Code.If(
-            lessOrEqual(literal(side), Terms.min(rows, columns)),
-            widen.apply(new LaneCode(lane, side, element, false, squares, List.of(), Set.of())),
-            elements);
+    for (int side : sides(vectorBytes)) {
+      List<Code> squares =
+          out.block(
+              () ->
+                  strips(
+                      rows,
+                      side,
+                      row -> strips(columns, side, column -> square(row, column, side))));
+      var code = new LaneCode(lane, side, element, false, squares, List.of(), Set.of());
+      Term fits = lessOrEqual(literal(side), Terms.min(rows, columns));
+      body = List.of(new Code.If(fits, widen.apply(code), body));
+    }
     return new Procedure(
-        name(element),
-        slots(source, target, rows, columns, Local.class::cast),
-        List.of(),
-        List.of(body));
+        name(element), slots(source, target, rows, columns, Local.class::cast), List.of(), body);
+  }
+
+  private List<Integer> sides(int vectorBytes) {
+    if (element != Primitive.I64) {
+      return List.of(8);
+    }
+    return VectorCosts.isAvx512(vectorBytes) ? List.of(4, 8) : List.of(4);
   }
 
   /** The last strip overlaps the one before. */
-  private void strips(Term size, Consumer<Term> body) {
+  private void strips(Term size, int side, Consumer<Term> body) {
     Term last = out.let("last", Terms.subtract(size, literal(side)));
     out.repeat(
         ZERO,
@@ -120,7 +131,7 @@ public final class Transposer {
   }
 
   /** Swaps the corners of ever smaller squares. Each pair of rows needs one shuffle a round. */
-  private void square(Term row, Term column) {
+  private void square(Term row, Term column, int side) {
     List<Term> vectors = new ArrayList<>();
     Term from = out.let("from", source.index(row, column));
     for (int i = 0; i < side; i++) {
