@@ -21,7 +21,9 @@ public final class Vectoriser {
    *
    * @param fuses whether a sum of products may use fused multiply-adds
    */
-  public static BoxCode compile(KernelSource kernel, Vectors vectors, boolean fuses) {
+  public static BoxCode compile(KernelSource given, Vectors vectors, boolean fuses) {
+    KernelSource kernel =
+        sumsFloats(given.launch().body()) ? given.with(HeavySums.order(given.launch())) : given;
     List<Code> body = kernel.launch().body();
     if (vectors == Vectors.ALWAYS) {
       var plan = Plan.blind(body, true);
@@ -32,17 +34,18 @@ public final class Vectoriser {
               () -> VectorKernel.build(kernel, plan, fuses));
     }
     Optional<Plan> early =
-        Usage.contains(
-                body,
-                code -> code instanceof Code.Combine combine && Carry.needsMirror(combine.fold()))
-            ? Optional.of(Plan.blind(body, false))
-            : Optional.empty();
+        sumsFloats(body) ? Optional.of(Plan.blind(body, false)) : Optional.empty();
     BoxCode scalar = scalar(kernel, early.map(Plan::scalar).orElse(body), fuses);
     Plan.Pins pins = early.map(Plan::pins).orElse(Plan.Pins.NONE);
     return vectors == Vectors.WHEN_WARM
         ? new TieredKernel(
             kernel.launch().kernel().name(), scalar, new Candidates(kernel, pins, fuses, false))
         : scalar;
+  }
+
+  private static boolean sumsFloats(List<Code> body) {
+    return Usage.contains(
+        body, code -> code instanceof Code.Combine combine && Carry.needsMirror(combine.fold()));
   }
 
   /** Scalar code whose sums of products round as they do in lanes. */
@@ -59,7 +62,7 @@ public final class Vectoriser {
 
   /** What becomes of each of a kernel's independent loops, and why. */
   public static List<String> describe(Code.Launch launch) {
-    List<String> lines = Plan.blind(launch.body(), false).report();
+    List<String> lines = Plan.blind(HeavySums.order(launch).body(), false).report();
     return lines.isEmpty() ? List.of("scalar, since no loop has independent iterations") : lines;
   }
 }

@@ -34,6 +34,11 @@ public enum Carry {
         code -> code instanceof Code.Combine combine ? List.of(combine.fold()) : List.of());
   }
 
+  /** Whether the fold can leave out the lanes that repeat iterations of the strip before. */
+  static boolean canSkipLanes(Fold fold) {
+    return of(fold) == TREE || (of(fold) == SERIAL && !fold.scanned());
+  }
+
   /** Whether the fold's result would show that it went in lanes. */
   public static boolean needsMirror(Fold fold) {
     return of(fold) == TREE && isInexact(fold);

@@ -40,7 +40,7 @@ public final class Effects extends CodeWalker {
         && Collections.disjoint(effects.stored, effects.aliased())
         && !Usage.contains(
             loop.body(), code -> code instanceof Code.Serial || code instanceof Code.Call)
-        && Carry.folds(loop).stream().allMatch(fold -> Carry.of(fold) == Carry.TREE);
+        && Carry.folds(loop).stream().allMatch(Carry::canSkipLanes);
   }
 
   /** Why the loop cannot go in lanes, as far as its memory shows. */

@@ -14,6 +14,7 @@ import dev.jera.imp.Fold;
 import dev.jera.imp.Local;
 import dev.jera.imp.Pointer;
 import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
 import dev.jera.scalar.Operator;
 import dev.jera.util.Lists;
 import java.util.List;
@@ -95,19 +96,19 @@ final class LaneFold {
         yield running;
       }
       case SCAN -> scan(operands);
-      case SERIAL -> {
-        List<Local> seen = Lists.map(running, local -> new Local(local.name(), local.type()));
-        out.emit(
-            new Code.Serial(
-                out.block(
-                    () -> {
-                      out.assign(seen, step(load(), operands));
-                      Lists.pairwise(
-                          cells, seen, (Pointer cell, Local value) -> out.store(cell, ZERO, value));
-                    })));
-        yield seen;
-      }
+      case SERIAL -> serial(operands, out.let("counts", Terms.or(Terms.not(overlaps), fresh)));
     };
+  }
+
+  private List<Local> serial(List<Term> operands, Term counts) {
+    List<Local> seen = Lists.map(running, local -> new Local(local.name(), local.type()));
+    Runnable turn =
+        () -> {
+          out.assign(seen, step(load(), operands));
+          Lists.pairwise(cells, seen, (Pointer cell, Local value) -> out.store(cell, ZERO, value));
+        };
+    out.when(counts, () -> out.emit(new Code.Serial(out.block(turn))));
+    return seen;
   }
 
   /** The accumulators' values after the last strip, in uniform locals. */
