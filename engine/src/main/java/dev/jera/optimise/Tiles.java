@@ -22,7 +22,7 @@ import java.util.List;
  * tile. What that collects for each point then stays in one core's cache.
  */
 final class Tiles {
-  static final long LONGEST = 256;
+  static final long LONGEST = 128;
 
   /** Tiles grow only once there are enough for any machine's threads. */
   private static final long TILES = 32;
