@@ -17,14 +17,15 @@ import dev.jera.imp.Usage;
 import dev.jera.jit.vector.analysis.ScalarCosts;
 import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.jit.vector.analysis.Variation;
-import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /**
  * Register tiling, by unroll-and-jam. Where an independent loop in lane code holds a short inner
@@ -34,6 +35,11 @@ import java.util.function.Consumer;
 final class Jam extends CodeRewriter {
   private static final int ROWS = 4;
 
+  /** How many accumulators keep the multipliers busy, and how many there are registers for. */
+  private static final int ENOUGH = 8;
+
+  private static final int MOST_ROWS = 10;
+
   /** The most that one turn of the inner loop may cost, and the rest of the outer loop's turn. */
   private static final double INNER_COST = 14;
 
@@ -42,22 +48,42 @@ final class Jam extends CodeRewriter {
   private final Variation variation;
   private final Trips trips;
 
-  Jam(Variation variation, Trips trips) {
+  private final boolean isNarrow;
+
+  /** Narrow lanes are those of a single register. */
+  Jam(Variation variation, Trips trips, boolean isNarrow) {
     this.variation = variation;
     this.trips = trips;
+    this.isNarrow = isNarrow;
   }
 
   @Override
   public void code(Code code) {
-    if (code instanceof Code.For loop && isCandidate(loop)) {
-      Set<Slot> own = own(loop);
-      if (loop.body().stream()
-          .anyMatch(inner -> inner instanceof Code.For nested && reuses(nested, own))) {
-        tile(loop, own);
-        return;
-      }
+    if (suits(code)) {
+      tile((Code.For) code, own((Code.For) code));
+    } else {
+      super.code(code);
     }
-    super.code(code);
+  }
+
+  boolean suits(Code code) {
+    if (!(code instanceof Code.For loop && isCandidate(loop))) {
+      return false;
+    }
+    Set<Slot> own = own(loop);
+    return loop.body().stream()
+        .anyMatch(inner -> inner instanceof Code.For nested && reuses(nested, own));
+  }
+
+  /** A row that is left over takes as long as a tile. */
+  private int height(Code.For loop) {
+    long turns = (long) trips.of(loop);
+    return IntStream.rangeClosed(ROWS, isNarrow ? MOST_ROWS : ROWS)
+        .boxed()
+        .min(
+            Comparator.comparing(
+                rows -> turns / rows * Math.max(rows, ENOUGH) + turns % rows * ENOUGH))
+        .orElseThrow();
   }
 
   private boolean isCandidate(Code.For loop) {
@@ -126,17 +152,15 @@ final class Jam extends CodeRewriter {
   private void tile(Code.For loop, Set<Slot> own) {
     Term from = out.let("from", loop.from());
     Term count = Terms.max(Terms.subtract(loop.to(), from), ZERO);
-    Term tiles =
-        out.let(
-            "tiles",
-            Terms.apply(Operator.SHIFT_RIGHT, count, literal(Integer.numberOfTrailingZeros(ROWS))));
-    List<Renaming> rows = Lists.tabulate(ROWS, _ -> new Renaming(own));
+    int height = height(loop);
+    Term tiles = out.let("tiles", Terms.quotient(count, literal(height)));
+    List<Renaming> rows = Lists.tabulate(height, _ -> new Renaming(own));
     var tile = new Local("tile", Primitive.I64);
     List<Code> body =
         out.block(
             () -> {
-              Term first = out.let("row", add(from, multiply(tile, literal(ROWS))));
-              for (int row = 0; row < ROWS; row++) {
+              Term first = out.let("row", add(from, multiply(tile, literal(height))));
+              for (int row = 0; row < height; row++) {
                 out.assign(rows.get(row).local(loop.index()), add(first, literal(row)));
               }
               jam(loop.body(), own, rows);
@@ -150,12 +174,12 @@ final class Jam extends CodeRewriter {
     out.emit(
         new Code.For(
             index,
-            add(from, multiply(tiles, literal(ROWS))),
+            add(from, multiply(tiles, literal(height))),
             end,
             false,
             List.of(),
             rest.block(loop.body())));
-    trips.expect(tile, trips.of(loop) / ROWS);
+    trips.expect(tile, trips.of(loop) / height);
     trips.expect(index, 0);
   }
 

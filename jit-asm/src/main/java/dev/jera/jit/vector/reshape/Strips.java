@@ -89,10 +89,15 @@ public final class Strips {
     boolean mirrored = folds.stream().anyMatch(Carry::needsMirror);
     boolean trees =
         !folds.isEmpty() && folds.stream().allMatch(fold -> Carry.of(fold) == Carry.TREE);
+    int register = vectorBytes / census.element().bytes();
     this.lanes =
         mirrored
             ? census.lanes(VectorCosts.MODEL_BYTES, trees)
-            : fit(census.lanes(vectorBytes, trees), trips.of(loop));
+            : fit(
+                wastesSecond(body, register)
+                    ? Math.max(register, Census.FEWEST_LANES)
+                    : census.lanes(vectorBytes, trees),
+                trips.of(loop));
     entry.require(Terms.less(from, to));
     entry.require(lessOrEqual(literal(lanes), subtract(to, from)));
 
@@ -102,7 +107,9 @@ public final class Strips {
     List<Code> whole = Lists.concat(List.of(new Code.Assign(loop.index(), lane)), body);
     List<Code> tiled =
         Gathers.cluster(
-            new Jam(new Variation(whole, lane), trips).block(body), whole.getFirst(), lane);
+            new Jam(new Variation(whole, lane), trips, lanes <= register).block(body),
+            whole.getFirst(),
+            lane);
     List<Local> results = new ArrayList<>();
     List<Code> strips = out.block(() -> results.addAll(strips(tiled, census)));
     this.code =
@@ -117,6 +124,14 @@ public final class Strips {
     List<Code> spread = relayout.block(body);
     return new Census(
         spread, new Variation(spread, loop.index()), Lists.map(scratch, relayout::pointer));
+  }
+
+  /**
+   * Whether a register tile should be taller instead, since the loop fills just three registers.
+   */
+  private boolean wastesSecond(List<Code> body, int register) {
+    return Math.ceil(trips.of(loop) / register) == 3
+        && body.stream().anyMatch(new Jam(new Variation(body, loop.index()), trips, true)::suits);
   }
 
   /** Fewer lanes, for a loop too short to fill them or one that would leave much to scalar code. */
