@@ -141,7 +141,7 @@ final class ParallelReversal {
         Lists.map(
             exports, one -> new Interchange.Output(one.share().value(), one.row(), one.isSummed()));
     List<Atom> gathered =
-        new Interchange(out, axis, statements, reverse.request.mayTile())
+        new Interchange(out, axis, statements, reverse.request.mayRegroup())
             .write(outputs, copy.origin(), ledger::accumulate);
     Lists.pairwise(exports, gathered, (export, result) -> ledger.receive(export, axis, result));
   }

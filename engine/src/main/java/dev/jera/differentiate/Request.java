@@ -29,7 +29,7 @@ record Request(Differentiation program, Span span, boolean isOutermost) {
     return program.derive(function, mode, varied, span);
   }
 
-  boolean mayTile() {
+  boolean mayRegroup() {
     return isOutermost && program.isForCpu;
   }
 

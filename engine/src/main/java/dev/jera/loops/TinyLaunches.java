@@ -70,9 +70,7 @@ final class TinyLaunches extends CodeRewriter {
   private static boolean isPlain(Code code, Code.Range range) {
     return switch (code) {
       case Code.For loop -> loop.from().equals(range.start()) && loop.to().equals(range.end());
-      case Code.Assign(_, Term value) ->
-          Parts.everywhere(value, part -> !(part instanceof Term.Query));
-      case Code.Store _, Code.Check _ -> true;
+      case Code.Assign _, Code.Store _, Code.Check _ -> true;
       default -> false;
     };
   }

@@ -49,7 +49,7 @@ public final class Interchange {
   private final Algebra out;
   private final Axis axis;
   private final List<Statement> statements;
-  private final boolean isAdjoint;
+  private final boolean mayRegroup;
   private final Map<Atom, Statement> definitions = new HashMap<>();
 
   /** What a map does with one of its values. */
@@ -70,11 +70,11 @@ public final class Interchange {
   }
 
   /**
-   * For the adjoints that a CPU computes, there is more to do: products come out of sums by {@link
-   * Factoring}, and a sum that has moved inside collects arrays for only a tile at a time.
+   * If it may regroup, products come out of sums by {@link Factoring}, and a sum that has moved
+   * inside collects arrays for only a tile at a time.
    */
-  public Interchange(Algebra out, Axis axis, List<Statement> statements, boolean isAdjoint) {
-    this.isAdjoint = isAdjoint;
+  public Interchange(Algebra out, Axis axis, List<Statement> statements, boolean mayRegroup) {
+    this.mayRegroup = mayRegroup;
     this.out = out;
     this.axis = axis;
     this.statements = statements;
@@ -89,7 +89,7 @@ public final class Interchange {
 
   private List<Atom> factored(
       List<Output> outputs, BiFunction<Interchange, List<Output>, List<Atom>> writer) {
-    if (!isAdjoint) {
+    if (!mayRegroup) {
       return writer.apply(this, outputs);
     }
     return new Factoring(out, axis, statements)
@@ -282,14 +282,14 @@ public final class Interchange {
                   body.results(),
                   move.terms(),
                   (Atom row, Variable term) -> new Output(row, term.type().row(1), true));
-          return new Interchange(out, along, body.statements(), isAdjoint)
+          return new Interchange(out, along, body.statements(), mayRegroup)
               .factored(outputs, Interchange::writeSums);
         });
   }
 
   private List<Atom> writeSums(List<Output> sums) {
     List<Move> moves = moves(sums);
-    if (!isAdjoint || Lists.flatMap(moves, Move::kept).stream().noneMatch(Variable::isArray)) {
+    if (!mayRegroup || Lists.flatMap(moves, Move::kept).stream().noneMatch(Variable::isArray)) {
       return write(sums, moves, Origin.NONE, out::parallel);
     }
     var whole =

@@ -33,7 +33,9 @@ class VectorKernelTest {
       entry main (a: [][]f32) =
         let xs = flatten a
         let sums = [f32.sum xs, dot xs xs, f32.f64 (f64.sum (map (f64.f32 >-> f64.sin) xs))]
-        in sums ++ scan (+) 0 xs ++ flatten (map softmax a) ++ flatten (map (\\r -> map (dot r) a) a)
+        let heavy = f32.sum (map (\\x -> let y = f32.sum (map (\\r -> f32.sum (map (+ x) r)) a) in y * y) xs)
+        let (ordered, _) = reduce (\\(s, _) (t, y) -> (s + t, y)) (0, 0) (map (\\x -> (x * x, x)) xs)
+        in [heavy, ordered] ++ sums ++ scan (+) 0 xs ++ flatten (map softmax a) ++ flatten (map (\\r -> map (dot r) a) a)
       """;
 
   private static final String LOOPS =

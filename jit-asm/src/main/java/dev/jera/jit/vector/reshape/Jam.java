@@ -35,9 +35,10 @@ import java.util.stream.IntStream;
 final class Jam extends CodeRewriter {
   private static final int ROWS = 4;
 
-  /** How many accumulators keep the multipliers busy, and how many there are registers for. */
+  /** How many accumulators keep the multipliers busy. */
   private static final int ENOUGH = 8;
 
+  /** As many as leave registers for the operands. */
   private static final int MOST_ROWS = 10;
 
   /** The most that one turn of the inner loop may cost, and the rest of the outer loop's turn. */
@@ -47,7 +48,6 @@ final class Jam extends CodeRewriter {
 
   private final Variation variation;
   private final Trips trips;
-
   private final boolean isNarrow;
 
   /** Narrow lanes are those of a single register. */

@@ -90,14 +90,12 @@ public final class Strips {
     boolean trees =
         !folds.isEmpty() && folds.stream().allMatch(fold -> Carry.of(fold) == Carry.TREE);
     int register = vectorBytes / census.element().bytes();
+    int most =
+        wantsTallTile(body, register)
+            ? Math.max(register, Census.FEWEST_LANES)
+            : census.lanes(vectorBytes, trees);
     this.lanes =
-        mirrored
-            ? census.lanes(VectorCosts.MODEL_BYTES, trees)
-            : fit(
-                wastesSecond(body, register)
-                    ? Math.max(register, Census.FEWEST_LANES)
-                    : census.lanes(vectorBytes, trees),
-                trips.of(loop));
+        mirrored ? census.lanes(VectorCosts.MODEL_BYTES, trees) : fit(most, trips.of(loop));
     entry.require(Terms.less(from, to));
     entry.require(lessOrEqual(literal(lanes), subtract(to, from)));
 
@@ -126,10 +124,8 @@ public final class Strips {
         spread, new Variation(spread, loop.index()), Lists.map(scratch, relayout::pointer));
   }
 
-  /**
-   * Whether a register tile should be taller instead, since the loop fills just three registers.
-   */
-  private boolean wastesSecond(List<Code> body, int register) {
+  /** Whether the loop fills three registers, so that tiles two wide would waste a fourth. */
+  private boolean wantsTallTile(List<Code> body, int register) {
     return Math.ceil(trips.of(loop) / register) == 3
         && body.stream().anyMatch(new Jam(new Variation(body, loop.index()), trips, true)::suits);
   }

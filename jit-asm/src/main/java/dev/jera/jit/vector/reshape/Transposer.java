@@ -36,7 +36,6 @@ import java.util.stream.Stream;
  */
 public final class Transposer {
   private final Primitive element;
-
   private final Matrix source;
   private final Matrix target;
   private final Local rows = new Local("rows", Primitive.I64);
@@ -53,7 +52,6 @@ public final class Transposer {
   /** For a signed integer type. */
   private Transposer(Primitive element) {
     this.element = element;
-
     this.source = matrix("source");
     this.target = matrix("target");
   }
