@@ -329,7 +329,8 @@ public final class OpenClPrinter {
             case Local local -> type(local.type()) + " ";
             case Pointer pointer -> pointerType(pointer, "");
           };
-      declarations.append("  ").append(type).append(name).append(";\n");
+      // Flags leave paths on which a variable is never set, and PoCL 7 crashes on such a value.
+      declarations.append("  " + type + name + (speaksPtx ? "" : " = 0") + ";\n");
     }
     return name;
   }
