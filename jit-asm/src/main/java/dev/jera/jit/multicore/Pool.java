@@ -7,11 +7,13 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps freed blocks for reuse, so that a steady loop meets no page faults, and gives back those
@@ -26,6 +28,8 @@ final class Pool {
   /** Idle memory below this is not worth giving back early. */
   private static final long TOLERATED_BYTES = 16 << 20;
 
+  private static final int MOST_SEARCHED = 128;
+
   private final Duration patience;
   private final List<Deque<Idle>> shelves =
       Lists.tabulate(SizeClasses.of(MOST_BYTES) + 1, _ -> new ArrayDeque<>());
@@ -33,7 +37,7 @@ final class Pool {
   private final AtomicBoolean sweepIsDue = new AtomicBoolean();
   private volatile long epoch;
 
-  private record Idle(long block, long owner, long epoch) {}
+  private record Idle(long block, long owner, long thread, long epoch) {}
 
   /** A block is given back after it has been idle for between one and two such spans. */
   Pool(Duration patience) {
@@ -50,7 +54,7 @@ final class Pool {
     Deque<Idle> shelf = shelves.get(sizeClass);
     Idle idle;
     synchronized (shelf) {
-      idle = shelf.pollLast();
+      idle = warmest(shelf);
     }
     if (idle == null) {
       return grow(bytes, headroom);
@@ -62,11 +66,25 @@ final class Pool {
     return idle.block();
   }
 
+  /** Removes the block that this thread gave last, which its core may still hold, or else any. */
+  private static @Nullable Idle warmest(Deque<Idle> shelf) {
+    long thread = Thread.currentThread().threadId();
+    Iterator<Idle> latest = shelf.descendingIterator();
+    for (int searched = 0; searched < MOST_SEARCHED && latest.hasNext(); searched++) {
+      Idle idle = latest.next();
+      if (idle.thread() == thread) {
+        latest.remove();
+        return idle;
+      }
+    }
+    return shelf.pollLast();
+  }
+
   void give(long block, int sizeClass, long owner) {
     Deque<Idle> shelf = shelves.get(sizeClass);
     idleBytes.addAndGet(SizeClasses.capacity(sizeClass));
     synchronized (shelf) {
-      shelf.addLast(new Idle(block, owner, epoch));
+      shelf.addLast(new Idle(block, owner, Thread.currentThread().threadId(), epoch));
     }
     if (!sweepIsDue.get() && !NativeHeap.isPermanent(block)) {
       scheduleSweep();

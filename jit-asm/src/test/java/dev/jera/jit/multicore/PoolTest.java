@@ -11,6 +11,7 @@ import dev.jera.jit.execute.Strand;
 import dev.jera.runtime.Failure;
 import dev.jera.runtime.HostBuffer;
 import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
@@ -45,6 +46,17 @@ class PoolTest {
         assertEquals(0, other.segment().get(JAVA_LONG, 0));
       }
     }
+  }
+
+  @Test
+  void aThreadGetsBackTheBlockThatItGave() {
+    long own = memory.take(MEGABYTE);
+    long other = memory.take(MEGABYTE);
+    memory.give(own, MEGABYTE);
+    CompletableFuture.runAsync(() -> memory.give(other, MEGABYTE), Thread::startVirtualThread)
+        .join();
+    assertEquals(own, memory.take(MEGABYTE));
+    assertEquals(other, memory.take(MEGABYTE));
   }
 
   @Test
