@@ -13,6 +13,7 @@ import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.jit.vector.analysis.VectorCosts;
 import dev.jera.jit.vector.reshape.Carry;
 import dev.jera.jit.vector.reshape.Flattener;
+import dev.jera.jit.vector.reshape.InsideOut;
 import dev.jera.jit.vector.reshape.Mirror;
 import dev.jera.jit.vector.reshape.Segments;
 import dev.jera.jit.vector.reshape.Strips;
@@ -41,6 +42,11 @@ final class Plan {
   private static final double MARGIN = 0.85;
 
   private static final double SLIGHT_GAIN = 2;
+
+  /** The cost of transposing one element, beside scalar code and beside fused multiply-adds. */
+  private static final double COPY = 1.2;
+
+  private static final double COPY_BESIDE_TILES = 4 * COPY;
 
   private final Trips trips;
   private final Map<Pointer, List<Term>> shapes = new HashMap<>();
@@ -91,21 +97,33 @@ final class Plan {
             out.emit(copy instanceof Code.For loop ? reshaped(loop) : List.of(copy));
           }
         }.block(kernel);
-    double planned =
-        new ScalarCosts(trips) {
-          @Override
-          protected double loop(Code.For loop) {
-            double without = super.loop(loop);
-            return loop.independent() ? weigh(loop, without) : without;
-          }
-        }.block(body);
-    this.gain = new ScalarCosts(trips).block(body) / planned;
+    this.gain = new ScalarCosts(trips).block(body) / weigh(body, COPY);
   }
 
   private List<Code> reshaped(Code.For loop) {
     return Segments.suit(loop)
         ? Segments.split(loop, trips)
-        : Flattener.run(loop, trips).orElse(List.of(loop));
+        : Flattener.run(loop, trips).or(() -> insideOut(loop)).orElse(List.of(loop));
+  }
+
+  /** Only sizes show whether that pays, and a pinned loop keeps its place. */
+  private Optional<List<Code>> insideOut(Code.For loop) {
+    List<Code> nest = List.of(loop);
+    return pins.filter(fixed -> !Usage.contains(nest, fixed::hold))
+        .flatMap(_ -> InsideOut.run(loop, trips))
+        .filter(
+            turned -> weigh(turned, COPY_BESIDE_TILES) < MARGIN * weigh(nest, COPY_BESIDE_TILES));
+  }
+
+  /** Settles each loop of the block, and gives its cost then. */
+  private double weigh(List<Code> block, double copy) {
+    return new ScalarCosts(trips) {
+      @Override
+      protected double loop(Code.For loop) {
+        double without = super.loop(loop);
+        return loop.independent() ? Plan.this.weigh(loop, without, copy) : without;
+      }
+    }.block(block);
   }
 
   /** How much faster the whole kernel is expected to be. */
@@ -119,7 +137,7 @@ final class Plan {
   }
 
   boolean isEmpty() {
-    return verdicts.values().stream().noneMatch(Verdict::isChosen);
+    return chosen().isEmpty();
   }
 
   Pins pins() {
@@ -210,7 +228,7 @@ final class Plan {
   /**
    * The cost of the loop, given what it costs if it stays scalar and its inner loops do their best.
    */
-  private double weigh(Code.For loop, double without) {
+  private double weigh(Code.For loop, double without, double copy) {
     boolean pinned = pins.filter(fixed -> fixed.hold(loop)).isPresent();
     if (!pinned
         && pins.filter(fixed -> roundsInLanes(loop) || Usage.contains(loop.body(), fixed::hold))
@@ -225,7 +243,7 @@ final class Plan {
     if (!pinned && strips.isIdle()) {
       return refuse(loop, "it has too few iterations, or arrays too large", without);
     }
-    Optional<Double> cost = strips.cost();
+    Optional<Double> cost = strips.cost(copy);
     if (cost.isEmpty()) {
       return refuse(loop, "iterations disagree on which array a name stands for", without);
     }

@@ -73,7 +73,10 @@ public final class Affines {
       if (operator == Operator.ADD || operator == Operator.SUBTRACT) {
         return Optional.of(a.plus(operator == Operator.ADD ? b : b.times(Terms.literal(-1))));
       } else if (operator == Operator.MULTIPLY && (a.isInvariant() || b.isInvariant())) {
-        return Optional.of(a.isInvariant() ? b.times(a.origin()) : a.times(b.origin()));
+        // Scaling by a literal keeps the other side's constant apart.
+        boolean scalesFirst =
+            !a.isInvariant() || (b.isInvariant() && b.invariant().equals(Terms.ZERO));
+        return Optional.of(scalesFirst ? a.times(b.origin()) : b.times(a.origin()));
       }
     }
     if (operator.isPartial(apply.type()) || !operands.stream().allMatch(Affine::isInvariant)) {

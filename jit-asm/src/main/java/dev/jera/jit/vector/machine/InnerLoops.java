@@ -31,7 +31,7 @@ final class InnerLoops {
 
   private final Footprint whole;
 
-  /** The locals so far that are sums of others, where none is ever assigned again. */
+  /** The locals so far that are sums of multiples of others, where none is ever assigned again. */
   private final Map<Local, Term> sums = new LinkedHashMap<>();
 
   private InnerLoops(Spills spills, Footprint whole) {
@@ -93,11 +93,16 @@ final class InnerLoops {
               ? depth < DEEPEST && isSum(sums.get(local), depth + 1)
               : isFixed(local);
       case Term.Apply apply ->
-          apply.operator() == Operator.ADD
+          (apply.operator() == Operator.ADD || isMultiple(apply))
               && apply.operands().stream().allMatch(operand -> isSum(operand, depth));
       case Term.Literal _ -> true;
       case Term.Load _, Term.Query _ -> false;
     };
+  }
+
+  private static boolean isMultiple(Term.Apply apply) {
+    return apply.operator() == Operator.MULTIPLY
+        && apply.operands().stream().anyMatch(Term.Literal.class::isInstance);
   }
 
   private boolean isFixed(Local local) {

@@ -53,9 +53,6 @@ public final class Strips {
   /** One iteration in this many may be left to scalar code. */
   private static final int LEFT_OVER = 8;
 
-  /** The cost of transposing one element. */
-  private static final double COPY = 1.2;
-
   private final Code.For loop;
   private final Trips trips;
   private final int lanes;
@@ -165,10 +162,14 @@ public final class Strips {
     return staging.copies() > 0;
   }
 
-  /** What the whole loop costs, unless lanes would have to disagree on a pointer. */
-  public Optional<Double> cost() {
+  /**
+   * What the whole loop costs, unless lanes would have to disagree on a pointer.
+   *
+   * @param copy the cost of transposing one element
+   */
+  public Optional<Double> cost(double copy) {
     var variation = new Variation(code.body(), lane);
-    double copying = COPY * staging.copies() * trips.of(loop);
+    double copying = copy * staging.copies() * trips.of(loop);
     return variation.pointersVary()
         ? Optional.empty()
         : Optional.of(
