@@ -18,6 +18,8 @@ import static dev.jera.imp.Terms.subtract;
 import dev.jera.core.Sink;
 import dev.jera.imp.CodeBuilder;
 import dev.jera.imp.Term;
+import dev.jera.imp.Terms;
+import dev.jera.lower.Accumulation;
 import dev.jera.lower.BinWriter;
 import dev.jera.lower.Lowering;
 import dev.jera.lower.Points;
@@ -43,6 +45,7 @@ final class Chunks {
 
   private static final long MOST_SCALAR_PARTIALS = 512;
   private static final long MOST_ARRAY_PARTIALS = 64;
+  private static final long GROUP = 8;
 
   private final Points points;
   private final Lowering lowering;
@@ -83,16 +86,18 @@ final class Chunks {
   }
 
   static Chunks forReduction(Points points) {
-    boolean arrays =
-        points.sinks(Sink.Reduce.class).stream()
-            .flatMap(sink -> sink.values().stream())
-            .anyMatch(value -> value.type().rank() > 0);
     Term work = rowWork(points);
-    Term most = literal(arrays ? MOST_ARRAY_PARTIALS : MOST_SCALAR_PARTIALS);
+    Term most = literal(reducesArrays(points) ? MOST_ARRAY_PARTIALS : MOST_SCALAR_PARTIALS);
     return new Chunks(
         points,
         work,
         max(divideUp(points.sizes().getFirst(), most), quotient(literal(GRAIN), work)));
+  }
+
+  private static boolean reducesArrays(Points points) {
+    return Totals.reductions(points).stream()
+        .flatMap(sink -> sink.values().stream())
+        .anyMatch(value -> value.type().rank() > 0);
   }
 
   /** The work of one row along the first axis, which is at least 1. */
@@ -121,11 +126,48 @@ final class Chunks {
         List.of(count),
         multiply(work, length),
         (starts, ends) -> code.repeat(starts.getFirst(), ends.getFirst(), body::accept));
-    for (Sink.Reduce sink : Totals.reductions(points)) {
-      Consumer<Term> join =
-          chunk -> totals.of(sink).join(Lists.map(partials(sink, chunk), lowering::read));
-      code.emit(lowering.at(Site.THREAD, () -> code.repeat(ZERO, count, join::accept)));
+    boolean grouped = reducesArrays(points);
+    Term step = literal(grouped ? GROUP : 1);
+    Term joined = code.let("joined", divideUp(count, step));
+    if (grouped) {
+      joinGroups(joined);
     }
+    for (Sink.Reduce sink : Totals.reductions(points)) {
+      Consumer<Term> join = k -> totals.of(sink).join(read(sink, multiply(k, step)));
+      code.emit(lowering.at(Site.THREAD, () -> code.repeat(ZERO, joined, join::accept)));
+    }
+  }
+
+  /**
+   * Joins the results of neighbouring chunks into the first one's place. They are mostly in one
+   * core's cache, and the host would take long to fetch them all.
+   */
+  private void joinGroups(Term groups) {
+    Term elements =
+        Totals.reductions(points).stream()
+            .flatMap(sink -> partials(sink, ZERO).stream())
+            .map(partial -> product(partial.shape()))
+            .reduce(ZERO, Terms::add);
+    MulticoreHost.launch(
+        points,
+        "segred_join",
+        List.of(groups),
+        multiply(elements, literal(GROUP)),
+        (starts, ends) -> code.repeat(starts.getFirst(), ends.getFirst(), this::joinGroup));
+  }
+
+  private void joinGroup(Term group) {
+    Term first = code.let("first", multiply(group, literal(GROUP)));
+    Term end = code.let("end", min(add(first, literal(GROUP)), count));
+    for (Sink.Reduce sink : Totals.reductions(points)) {
+      var total = new Accumulation(lowering, sink.combiner());
+      code.repeat(first, end, chunk -> total.join(read(sink, chunk)));
+      lowering.write(partials(sink, first), total.current());
+    }
+  }
+
+  private List<Value> read(Sink.Reduce sink, Term chunk) {
+    return Lists.map(partials(sink, chunk), lowering::read);
   }
 
   /** Runs one chunk and records its partial results. */
