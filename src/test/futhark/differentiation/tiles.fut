@@ -4,6 +4,7 @@
 -- random input { [2][3][3]f64 [1][3]f64 } output { true }
 -- random input { [1][2][2]f64 [256][2]f64 } output { true }
 -- random input { [3][5][5]f64 [601][5]f64 } output { true }
+-- random input { [1][2][2]f64 [4500][2]f64 } output { true }
 
 def loss [k] [n] [d] (points: [n][d]f64) (matrices: [k][d][d]f64) =
   let spread point matrix =

@@ -6,6 +6,7 @@ import dev.jera.core.Atom;
 import dev.jera.core.Axis;
 import dev.jera.core.Body;
 import dev.jera.core.Expression.Check;
+import dev.jera.core.Expression.Contribute;
 import dev.jera.core.Expression.Index;
 import dev.jera.core.Expression.Operation;
 import dev.jera.core.Expression.Parallel;
@@ -19,6 +20,7 @@ import dev.jera.core.Subscript;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
 import dev.jera.core.Work;
+import dev.jera.optimise.analysis.Statements;
 import dev.jera.util.Lists;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -53,7 +55,11 @@ public final class Interchange {
   private final Map<Atom, Statement> definitions = new HashMap<>();
 
   /** What a map does with one of its values. */
-  public record Output(Atom value, Type row, boolean isSummed) {}
+  public record Output(Atom value, Type row, boolean isSummed) {
+    static List<Output> sums(List<Atom> terms, List<Type> rows) {
+      return Lists.zip(terms, rows, (Atom term, Type row) -> new Output(term, row, true));
+    }
+  }
 
   /**
    * Sums that move inside the inner map that makes their terms.
@@ -84,7 +90,43 @@ public final class Interchange {
   /** Gives a result for each output. The function writes what is left of the outer map. */
   public List<Atom> write(
       List<Output> outputs, Origin origin, Function<Parallel, List<Variable>> writer) {
+    return mayRegroup && sumsManyMatrices(outputs)
+        ? inTiles(
+            outputs,
+            origin,
+            Tiles::outweighingSums,
+            (tile, sums) -> tile.writeWhole(sums, origin, writer))
+        : writeWhole(outputs, origin, writer);
+  }
+
+  /** If so, every matrix would be a pass over all that the points read and collect. */
+  private boolean sumsManyMatrices(List<Output> outputs) {
+    return outputs.stream().allMatch(Output::isSummed)
+        && !Statements.contain(statements, Contribute.class::isInstance)
+        && Lists.flatMap(moves(outputs), Move::terms).stream()
+            .anyMatch(term -> rank(term.type()) > 2);
+  }
+
+  private List<Atom> writeWhole(
+      List<Output> outputs, Origin origin, Function<Parallel, List<Variable>> writer) {
     return factored(outputs, (map, own) -> map.write(own, map.moves(own), origin, writer));
+  }
+
+  /** The function writes the sums over one tile. */
+  private List<Atom> inTiles(
+      List<Output> sums,
+      Origin origin,
+      Function<Tiles, Atom> length,
+      BiFunction<Interchange, List<Output>, List<Atom>> writer) {
+    var whole =
+        new Parallel(Level.OPEN, List.of(axis), statements, Lists.map(sums, this::sink), origin);
+    var tiles = new Tiles(out, whole);
+    BiFunction<Axis, Body, List<Atom>> tile =
+        (within, point) ->
+            writer.apply(
+                new Interchange(out, within, point.statements(), mayRegroup),
+                Output.sums(point.results(), whole.types()));
+    return List.copyOf(out.parallel(tiles.cut(length.apply(tiles), tile)));
   }
 
   private List<Atom> factored(
@@ -289,13 +331,13 @@ public final class Interchange {
 
   private List<Atom> writeSums(List<Output> sums) {
     List<Move> moves = moves(sums);
-    if (!mayRegroup || Lists.flatMap(moves, Move::kept).stream().noneMatch(Variable::isArray)) {
-      return write(sums, moves, Origin.NONE, out::parallel);
-    }
-    var whole =
-        new Parallel(
-            Level.OPEN, List.of(axis), statements, Lists.map(sums, this::sink), Origin.NONE);
     // The map around the sum has points for the threads, so the tiles need not be many.
-    return List.copyOf(out.parallel(new Tiles(out).cut(whole, Tiles.LONGEST)));
+    return mayRegroup && Lists.flatMap(moves, Move::kept).stream().anyMatch(Variable::isArray)
+        ? inTiles(
+            sums,
+            Origin.NONE,
+            _ -> Atom.of(Tiles.USUAL),
+            (tile, own) -> tile.write(own, tile.moves(own), Origin.NONE, out::parallel))
+        : write(sums, moves, Origin.NONE, out::parallel);
   }
 }

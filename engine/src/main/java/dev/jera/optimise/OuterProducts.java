@@ -17,8 +17,6 @@ import java.util.Optional;
  * are taken in {@link Tiles}, whose vectors are collected. No matrix is built for a single point.
  */
 final class OuterProducts extends Rewriter {
-  private static final long SHORTEST_TILE = 32;
-
   private final Algebra algebra;
 
   private OuterProducts(Algebra out) {
@@ -37,7 +35,18 @@ final class OuterProducts extends Rewriter {
   @Override
   public Parallel parallel(Parallel old) {
     Parallel sum = super.parallel(old);
-    return suits(sum) ? new Tiles(algebra).cut(sum, SHORTEST_TILE) : sum;
+    if (!suits(sum)) {
+      return sum;
+    }
+    var tiles = new Tiles(algebra, sum);
+    return tiles.cut(
+        tiles.plentiful(),
+        (within, point) ->
+            new Interchange(algebra, within, point.statements())
+                .write(
+                    Interchange.Output.sums(point.results(), sum.types()),
+                    sum.origin(),
+                    algebra::parallel));
   }
 
   private static boolean suits(Parallel sum) {
@@ -56,6 +65,6 @@ final class OuterProducts extends Rewriter {
             .allMatch(used -> used.type().rank() <= rank)
         && !Statements.contain(sum.statements(), Contribute.class::isInstance)
         && new Interchange(new Algebra(), sum.axes().getFirst(), sum.statements())
-            .changes(Tiles.outputs(sum, terms));
+            .changes(Interchange.Output.sums(terms, sum.types()));
   }
 }
