@@ -11,6 +11,13 @@ public interface BoxCode {
    */
   void run(Strand strand, long[] arguments, long[] box);
 
+  /**
+   * Whether it copies what lies along each of two sides of a box, so that boxes should be large.
+   */
+  default boolean packsBoxes() {
+    return false;
+  }
+
   /** The box of a whole space, whose sizes are among the arguments from a position on. */
   static long[] whole(long[] arguments, int sizes, int rank) {
     long[] box = new long[2 * rank];

@@ -17,6 +17,8 @@ final class Boxes {
   /** Such a launch leaves room for its lanes, so long as the threads still have plenty of boxes. */
   private static final int AMPLE_GRAIN = 32;
 
+  private static final int AMPLE_SIDE = 256;
+
   private static final int MOST_PER_THREAD = 256;
 
   private final long[] sizes;
@@ -65,6 +67,20 @@ final class Boxes {
     }
     boxes.halve(balanced, lanes);
     boxes.halve(threads, _ -> 1);
+    return boxes;
+  }
+
+  /** Few boxes of nearly equal sides, for code that copies what lies along each side of a box. */
+  static Boxes squarish(long[] sizes, int threads) {
+    var boxes = new Boxes(sizes, _ -> 1);
+    while (boxes.count() < 4L * threads) {
+      int longest = boxes.sides[0] >= boxes.sides[1] ? 0 : 1;
+      long least = boxes.count() % threads == 0 ? AMPLE_SIDE : OUTER_GRAIN;
+      if (boxes.sides[longest] < 2 * least) {
+        break;
+      }
+      boxes.sides[longest] = roundUp(Math.ceilDiv(boxes.sides[longest], 2), OUTER_GRAIN);
+    }
     return boxes;
   }
 

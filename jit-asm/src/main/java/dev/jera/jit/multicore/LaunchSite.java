@@ -123,7 +123,10 @@ final class LaunchSite implements Routine {
     long[] sizes = Arrays.copyOfRange(words, parameters, parameters + rank);
     int threads = Math.clamp((long) (2 * expected / WORTH_SHARING_NANOS), 1, settings.threads());
     long wanted = (long) (expected / BOX_NANOS);
-    Boxes boxes = Boxes.cut(sizes, code::lanes, chunked, wanted, threads);
+    Boxes boxes =
+        code.packsBoxes()
+            ? Boxes.squarish(sizes, threads)
+            : Boxes.cut(sizes, code::lanes, chunked, wanted, threads);
     int busy = (int) Math.min(threads, boxes.count());
     return new Job(strand, device, code, words, boxes, busy, ordered).run(Workers.SHARED);
   }

@@ -11,6 +11,7 @@ import dev.jera.jit.vector.analysis.ScalarCosts;
 import dev.jera.jit.vector.analysis.Survey;
 import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.jit.vector.analysis.VectorCosts;
+import dev.jera.jit.vector.reshape.Blocking;
 import dev.jera.jit.vector.reshape.Carry;
 import dev.jera.jit.vector.reshape.Flattener;
 import dev.jera.jit.vector.reshape.InsideOut;
@@ -21,6 +22,7 @@ import dev.jera.jit.vector.widen.LaneCode;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +54,7 @@ final class Plan {
   private final Map<Pointer, List<Term>> shapes = new HashMap<>();
   private final Map<Code.For, Verdict> verdicts = new IdentityHashMap<>();
   private final Map<Code.For, Map<Integer, Strips>> strips = new IdentityHashMap<>();
+  private final Set<Term> blockedStarts = new HashSet<>();
   private final List<Code> body;
   private final boolean eager;
   private final double gain;
@@ -100,19 +103,34 @@ final class Plan {
     this.gain = new ScalarCosts(trips).block(body) / weigh(body, COPY);
   }
 
+  /** Only sizes show whether a nest should be taken apart, and a pinned loop keeps its place. */
   private List<Code> reshaped(Code.For loop) {
-    return Segments.suit(loop)
-        ? Segments.split(loop, trips)
-        : Flattener.run(loop, trips).or(() -> insideOut(loop)).orElse(List.of(loop));
+    if (Segments.suit(loop)) {
+      return Segments.split(loop, trips);
+    }
+    boolean isFree = pins.filter(fixed -> !Usage.contains(List.of(loop), fixed::hold)).isPresent();
+    return Flattener.run(loop, trips)
+        .or(() -> isFree ? blocked(loop).or(() -> insideOut(loop)) : Optional.empty())
+        .orElse(List.of(loop));
   }
 
-  /** Only sizes show whether that pays, and a pinned loop keeps its place. */
-  private Optional<List<Code>> insideOut(Code.For loop) {
-    List<Code> nest = List.of(loop);
-    return pins.filter(fixed -> !Usage.contains(nest, fixed::hold))
-        .flatMap(_ -> InsideOut.run(loop, trips))
+  private Optional<List<Code>> blocked(Code.For nest) {
+    Optional<List<Code>> blocked = Blocking.run(nest, trips);
+    blocked.ifPresent(_ -> blockedStarts.add(nest.from()));
+    return blocked;
+  }
+
+  private Optional<List<Code>> insideOut(Code.For nest) {
+    return InsideOut.run(nest, trips)
         .filter(
-            turned -> weigh(turned, COPY_BESIDE_TILES) < MARGIN * weigh(nest, COPY_BESIDE_TILES));
+            turned ->
+                weigh(turned, COPY_BESIDE_TILES)
+                    < MARGIN * weigh(List.of(nest), COPY_BESIDE_TILES));
+  }
+
+  /** Whether this side of the box is the rows of a product that is tiled for the cache. */
+  boolean isBlockedAlong(Code.Range range) {
+    return blockedStarts.contains(range.start());
   }
 
   /** Settles each loop of the block, and gives its cost then. */

@@ -29,6 +29,8 @@ final class TieredKernel implements BoxCode {
   /** A version that has gained this much twice in a row does not race again. */
   private static final double PROOF = 2;
 
+  private static final double PROOF_AT_ONCE = 8;
+
   private static final int UNTIMED_BOXES = 31;
 
   private final String name;
@@ -101,6 +103,12 @@ final class TieredKernel implements BoxCode {
     return built == null ? 1 : built.lanes().get(range);
   }
 
+  @Override
+  public boolean packsBoxes() {
+    VectorKernel built = vector;
+    return built != null && built.packsBoxes() && current.equals(built.driver());
+  }
+
   /** How long the kernel has run. */
   long heat() {
     return heat;
@@ -145,7 +153,8 @@ final class TieredKernel implements BoxCode {
             gain -> {
               log("gains " + Math.round(100 * gain) / 100.0);
               boolean wins = Trial.favoursVector(gain);
-              clearWins = gain >= PROOF && !running.isSolo() ? clearWins + 1 : 0;
+              boolean isClear = gain >= PROOF && !running.isSolo();
+              clearWins = gain >= PROOF_AT_ONCE ? 2 : isClear ? clearWins + 1 : 0;
               current = wins ? rival : scalar;
               if (!wins && practice < PRACTICE_NANOS) {
                 trial = new Trial();

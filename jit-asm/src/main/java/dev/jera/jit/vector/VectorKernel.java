@@ -23,8 +23,10 @@ import java.util.stream.IntStream;
  *
  * @param driver scalar code that calls the methods
  * @param lanes for each range, the lanes of a loop along it, or 1
+ * @param packsBoxes see {@link BoxCode#packsBoxes}
  */
-record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> lanes) {
+record VectorKernel(
+    BoxCode driver, List<VectorMethod> methods, List<Integer> lanes, boolean packsBoxes) {
   /** Tests set this to try the code that other machines get. */
   static final String BYTES_PROPERTY = "jera.vectorBytes";
 
@@ -70,7 +72,9 @@ record VectorKernel(BoxCode driver, List<VectorMethod> methods, List<Integer> la
             Lists.concat(library.frame().allocation(), Vectoriser.fused(driver, fuses)),
             Foreign.NONE),
         linkage.methods(),
-        Lists.map(kernel.launch().ranges(), range -> plan.lanesAlong(range, vectorBytes)));
+        Lists.map(kernel.launch().ranges(), range -> plan.lanesAlong(range, vectorBytes)),
+        kernel.launch().ranges().size() == 2
+            && plan.isBlockedAlong(kernel.launch().ranges().getFirst()));
   }
 
   /** Whether each side of the box has a point for every lane. */

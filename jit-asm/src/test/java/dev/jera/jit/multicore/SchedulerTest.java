@@ -168,6 +168,16 @@ class SchedulerTest extends Programs {
   }
 
   @Test
+  void boxesThatArePackedAreSquareAndAsLargeAsTheThreadsAllow() {
+    Boxes boxes = Boxes.squarish(new long[] {512, 1024}, 8);
+    long[] last = new long[4];
+    boxes.locate(boxes.count() - 1, last);
+    assertArrayEquals(new long[] {256, 512, 768, 1024}, last);
+    assertEquals(2, Boxes.squarish(new long[] {100, 128}, 2).count());
+    assertEquals(1, Boxes.squarish(new long[] {9, 9}, 16).count());
+  }
+
+  @Test
   void boxesOfALargeLaunchHaveRoomForLanesBeforeAnyAreKnown() {
     Boxes boxes = Boxes.cut(new long[] {2000, 2000}, _ -> 1, false, 100_000, 2);
     long[] first = new long[4];

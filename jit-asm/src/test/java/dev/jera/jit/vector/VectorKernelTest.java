@@ -19,6 +19,7 @@ import java.util.Random;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What is promised of whole kernels: the same bits, no boxing, and that they can be stopped. */
@@ -50,6 +51,9 @@ class VectorKernelTest {
         tabulate n (\\i -> loop x = f32.i64 i while x >= 0 do f32.abs (x - 1))
       """;
 
+  private static final String PRODUCT =
+      "entry main a b = map (\\r -> map (\\c -> r[0] - f32.sum (map2 (*) r c)) (transpose b)) a";
+
   @AfterEach
   void restoreMachine() {
     System.clearProperty(VectorKernel.BYTES_PROPERTY);
@@ -65,6 +69,19 @@ class VectorKernelTest {
       for (int i = 0; i < inputs.size(); i++) {
         assertArrayEquals(expected.get(i), actual.get(i));
       }
+    }
+  }
+
+  /** The first is deep, and the second's stride fills the cache. Both take several blocks. */
+  @ParameterizedTest
+  @CsvSource({"9, 4500, 270", "300, 140, 1024"})
+  void cacheTilesKeepTheOrderOfASum(int rows, int depth, int columns) {
+    float[][] a = random(rows, depth);
+    float[][] b = random(depth, columns);
+    try (Program scalar = load(PRODUCT, Vectors.NEVER, 2);
+        Program tiled = load(PRODUCT, Vectors.ALWAYS, 1)) {
+      assertArrayEquals(
+          scalar.call(float[][].class, "main", a, b), tiled.call(float[][].class, "main", a, b));
     }
   }
 

@@ -13,7 +13,6 @@ import dev.jera.imp.Slot;
 import dev.jera.imp.Term;
 import dev.jera.imp.Terms;
 import dev.jera.imp.Usage;
-import dev.jera.jit.vector.analysis.Extents;
 import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
@@ -37,66 +36,36 @@ public final class InsideOut {
 
   private final Code.For rows;
   private final Trips trips;
-  private final Set<Slot> written;
+  private final Prologue prologue;
   private final CodeBuilder out = new CodeBuilder();
 
-  /** The assignments that give the same value anywhere in a row, and so may be repeated. */
-  private final List<Code.Assign> repeatable = new ArrayList<>();
-
-  /** The other statements: each loop over columns alone, and the stretches between them. */
+  /** What is not in the prologue: each loop over columns alone, and the stretches between them. */
   private final List<List<Code>> parts = new ArrayList<>();
 
   private InsideOut(Code.For rows, Trips trips) {
     this.rows = rows;
     this.trips = trips;
-    this.written = Usage.of(List.of(rows)).written();
-    var extents = new Extents(List.of(rows));
-    Set<Slot> unsettled = new HashSet<>(written);
-    unsettled.remove(rows.index());
-    unsettled.addAll(new Effects(rows.body()).stored);
-    for (Code code : rows.body()) {
-      if (code instanceof Code.Assign assign
-          && !extents.isMutable(assign.target())
-          && Collections.disjoint(unsettled, Usage.of(List.of(code)).read())) {
-        unsettled.remove(assign.target());
-        repeatable.add(assign);
-      } else if (parts.isEmpty() || moves(code) || moves(parts.getLast().getFirst())) {
-        parts.add(new ArrayList<>(List.of(code)));
-      } else {
-        parts.getLast().add(code);
+    this.prologue = new Prologue(rows);
+    for (Code code : Lists.filter(rows.body(), code -> !prologue.take(code))) {
+      if (parts.isEmpty() || moves(code) || moves(parts.getLast().getFirst())) {
+        parts.add(new ArrayList<>());
       }
+      parts.getLast().add(code);
     }
   }
 
   /** What could stand for the nest. Each element is computed as before. */
   public static Optional<List<Code>> run(Code.For rows, Trips trips) {
-    return isPlain(rows)
-            && rows.body().stream().anyMatch(Code.For.class::isInstance)
-            && !Usage.contains(rows.body(), code -> !isFreeToReorder(code))
+    return Prologue.mayTakeApart(rows)
         ? Optional.of(new InsideOut(rows, trips)).filter(InsideOut::suits).map(InsideOut::bands)
         : Optional.empty();
   }
 
-  private static boolean isPlain(Code.For loop) {
-    return loop.independent() && loop.scratch().isEmpty();
-  }
-
-  /** A check is not, since the first that fails is the one to report. */
-  private static boolean isFreeToReorder(Code code) {
-    return code instanceof Code.Assign
-        || code instanceof Code.Store
-        || code instanceof Code.If
-        || code instanceof Code.For
-        || code instanceof Code.While
-        || code instanceof Code.Combine;
-  }
-
   private boolean moves(Code code) {
     return code instanceof Code.For columns
-        && isPlain(columns)
+        && Prologue.isPlain(columns)
         && Carry.folds(columns).isEmpty()
-        && Collections.disjoint(
-            written, Usage.in(walker -> walker.terms(List.of(columns.from(), columns.to()))).read())
+        && prologue.isRectangular(columns)
         && (trips.of(columns) <= SHORT_ROW
             || Usage.contains(columns.body(), Code.For.class::isInstance));
   }
@@ -140,14 +109,7 @@ public final class InsideOut {
   }
 
   private Code overRows(List<Code> body, Term first, Term end) {
-    Set<Slot> needed = new HashSet<>(Usage.of(body).read());
-    List<Code> before = new ArrayList<>();
-    for (Code.Assign assign : repeatable.reversed()) {
-      if (needed.contains(assign.target())) {
-        before.addFirst(assign);
-        needed.addAll(Usage.of(List.of(assign)).read());
-      }
-    }
+    List<Code> before = prologue.before(body);
     var copy = new Renaming(Lists.concat(List.of(rows.index()), Usage.of(before).written()));
     Local row = copy.local(rows.index());
     trips.expect(row, Math.min(trips.of(rows), BAND));
