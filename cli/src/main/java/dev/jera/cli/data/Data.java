@@ -15,6 +15,8 @@ import java.util.List;
 
 /** A scalar or a row-major array of scalars, in host memory. */
 public record Data(Primitive element, List<Long> shape, MemorySegment bytes) {
+  private static final long PIECE_BYTES = 16 << 20;
+
   public static Data of(Constant scalar) {
     MemorySegment bytes = MemorySegment.ofArray(new byte[scalar.type().bytes()]);
     Elements.set(bytes, scalar.type(), 0, scalar.bits());
@@ -69,8 +71,19 @@ public record Data(Primitive element, List<Long> shape, MemorySegment bytes) {
       return new Value.Scalar(get(0));
     }
     Buffer buffer = executable.allocate(bytes.byteSize());
-    buffer.write(0, bytes);
+    writeTo(buffer);
     return new Value.Array(element, shape, buffer);
+  }
+
+  /** The pages of a mapped file are let go on the way, so that its contents are not held twice. */
+  void writeTo(Buffer buffer) {
+    for (long at = 0; at < bytes.byteSize(); at += PIECE_BYTES) {
+      MemorySegment piece = bytes.asSlice(at, Math.min(PIECE_BYTES, bytes.byteSize() - at));
+      buffer.write(at, piece);
+      if (piece.isMapped()) {
+        piece.unload();
+      }
+    }
   }
 
   public Leaf leaf() {

@@ -80,7 +80,7 @@ public final class Invocation implements AutoCloseable {
       if (i == arguments.size()) {
         arguments.add(inputs.get(i).upload(executable));
       } else if (hasRun && consumed.get(i) && arguments.get(i) instanceof Value.Array array) {
-        array.buffer().write(0, inputs.get(i).bytes());
+        inputs.get(i).writeTo(array.buffer());
       }
     }
     hasRun = true;
