@@ -113,7 +113,7 @@ public final class Options {
             memoryLimit,
             device,
             profile ? Optional.of(profiler) : Optional.empty());
-    return new Request(backend.label(), settings, allowUnsafe, false, tuning);
+    return new Request(backend.label(), settings, allowUnsafe, false).tuned(tuning);
   }
 
   private static void requirePositive(boolean isPositive, String what) {

@@ -77,7 +77,7 @@ final class EngineOptions {
             memory.isEmpty() ? Host.memoryLimit() : bytes(memory),
             device,
             profiler);
-    return new Request(backend, settings, allowUnsafe, verify, tuning);
+    return new Request(backend, settings, allowUnsafe, verify).tuned(tuning);
   }
 
   private static long bytes(String size) {

@@ -86,7 +86,8 @@ final class RunCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Request request = engine.request(profiles ? Optional.of(profile) : Optional.empty());
+    Request request =
+        engine.request(profiles ? Optional.of(profile) : Optional.empty()).only(entry);
     try (Arena inputArena = Arena.ofConfined()) {
       if (watches) {
         watch(new Watcher(file, request), inputArena);

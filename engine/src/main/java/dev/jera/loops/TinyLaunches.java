@@ -10,6 +10,7 @@ import dev.jera.imp.Usage;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Lets a loop on the host run a kernel of a few statements itself, when that has only a few points.
@@ -20,22 +21,28 @@ final class TinyLaunches extends CodeRewriter {
   private static final long MOST_POINTS = 16;
 
   private final Census census;
-  private final Map<Code, Set<Slot>> changing;
+  private final Predicate<Code> isTiny;
 
-  private TinyLaunches(Procedure procedure) {
+  private TinyLaunches(Procedure procedure, Predicate<Code> isTiny) {
     this.census = Census.of(procedure);
-    this.changing = Nests.changing(procedure.body());
+    this.isTiny = isTiny;
   }
 
   static Procedure run(Procedure procedure) {
-    return procedure.withBody(new TinyLaunches(procedure).block(procedure.body()));
+    Map<Code, Set<Slot>> inLoops = Nests.changing(procedure.body());
+    inLoops.values().removeIf(Set::isEmpty);
+    inLoops.keySet().removeIf(kernel -> !isPlainMap((Code.Launch) kernel));
+    return inLoops.isEmpty()
+        ? procedure
+        : procedure.withBody(
+            new TinyLaunches(procedure, inLoops::containsKey).block(procedure.body()));
   }
 
   @Override
   public void code(Code code) {
     if (!(code instanceof Code.Launch kernel)) {
       super.code(code);
-    } else if (isInLoop(kernel) && isPlainMap(kernel)) {
+    } else if (isTiny.test(kernel)) {
       Term size = kernel.ranges().getFirst().size();
       out.branch(
           Terms.and(
@@ -53,10 +60,6 @@ final class TinyLaunches extends CodeRewriter {
     out.assign(range.start(), Terms.ZERO);
     out.assign(range.end(), range.size());
     out.emit(copy.body());
-  }
-
-  private boolean isInLoop(Code.Launch kernel) {
-    return !changing.getOrDefault(kernel, Set.of()).isEmpty();
   }
 
   private static boolean isPlainMap(Code.Launch kernel) {

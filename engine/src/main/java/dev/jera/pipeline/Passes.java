@@ -27,8 +27,9 @@ final class Passes {
   /** From text to a core program that any back end can take. */
   static Runner.Core front(
       Runner runner, Source root, Loader loader, Request request, Consumer<Diagnostic> warnings) {
-    TypedProgram typed =
+    TypedProgram whole =
         runner.run("check", () -> Checker.check(root, loader::read, warnings), Checker::summary);
+    TypedProgram typed = request.onlyEntry().map(whole::only).orElse(whole);
     return runner
         .core("elaborate", () -> Elaborator.run(typed, request.allowUnsafe(), request.tuning()))
         .then(

@@ -3,6 +3,7 @@ package dev.jera.typed;
 import dev.jera.core.EntryPoint;
 import dev.jera.core.ValueType;
 import dev.jera.diagnostic.Span;
+import dev.jera.util.Lists;
 import java.util.List;
 import java.util.Optional;
 
@@ -14,6 +15,12 @@ import java.util.Optional;
  */
 public record TypedProgram(
     List<Definition> definitions, List<Entry> entries, Optional<Span> fickleSize) {
+  /** The program with no other entry point than this one, or as it is if it lacks that. */
+  public TypedProgram only(String name) {
+    List<Entry> named = Lists.filter(entries, entry -> entry.name().equals(name));
+    return named.isEmpty() ? this : new TypedProgram(definitions, named, fickleSize);
+  }
+
   /**
    * An entry point. It has a parameter for each arrow in its definition's type, which may be more
    * than the definition has patterns. The definition has no type parameters, and each of its size

@@ -76,7 +76,7 @@ public final class Oracle implements AutoCloseable {
         _ ->
             Pipeline.compile(
                 Loader.ofFile(file.path()),
-                new Request(backend, plain, request.allowUnsafe(), false, request.tuning())));
+                new Request(backend, plain, request.allowUnsafe(), false).tuned(request.tuning())));
   }
 
   @Override

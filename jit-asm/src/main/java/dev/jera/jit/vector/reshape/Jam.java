@@ -23,6 +23,7 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
@@ -59,20 +60,22 @@ final class Jam extends CodeRewriter {
 
   @Override
   public void code(Code code) {
-    if (suits(code)) {
-      tile((Code.For) code, own((Code.For) code));
-    } else {
-      super.code(code);
-    }
+    tileable(code).ifPresentOrElse(own -> tile((Code.For) code, own), () -> super.code(code));
   }
 
   boolean suits(Code code) {
-    if (!(code instanceof Code.For loop && isCandidate(loop))) {
-      return false;
-    }
-    Set<Slot> own = own(loop);
-    return loop.body().stream()
-        .anyMatch(inner -> inner instanceof Code.For nested && reuses(nested, own));
+    return tileable(code).isPresent();
+  }
+
+  /** The {@link #own} locals of a loop that is worth jamming. */
+  private Optional<Set<Slot>> tileable(Code code) {
+    return code instanceof Code.For loop && isCandidate(loop)
+        ? Optional.of(own(loop))
+            .filter(
+                own ->
+                    loop.body().stream()
+                        .anyMatch(inner -> inner instanceof Code.For nested && reuses(nested, own)))
+        : Optional.empty();
   }
 
   /** A row that is left over takes as long as a tile. */

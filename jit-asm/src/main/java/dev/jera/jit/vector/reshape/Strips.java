@@ -81,18 +81,9 @@ public final class Strips {
     body = isolation.block(body);
     entry.prelude.addAll(isolation.tables);
 
-    List<Fold> folds = Carry.folds(loop);
     Census census = census(body);
-    boolean mirrored = folds.stream().anyMatch(Carry::needsMirror);
-    boolean trees =
-        !folds.isEmpty() && folds.stream().allMatch(fold -> Carry.of(fold) == Carry.TREE);
     int register = vectorBytes / census.element().bytes();
-    int most =
-        wantsTallTile(body, register)
-            ? Math.max(register, Census.FEWEST_LANES)
-            : census.lanes(vectorBytes, trees);
-    this.lanes =
-        mirrored ? census.lanes(VectorCosts.MODEL_BYTES, trees) : fit(most, trips.of(loop));
+    this.lanes = chooseLanes(body, census, vectorBytes);
     entry.require(Terms.less(from, to));
     entry.require(lessOrEqual(literal(lanes), subtract(to, from)));
 
@@ -121,10 +112,23 @@ public final class Strips {
         spread, new Variation(spread, loop.index()), Lists.map(scratch, relayout::pointer));
   }
 
-  /** Whether the loop fills three registers, so that tiles two wide would waste a fourth. */
-  private boolean wantsTallTile(List<Code> body, int register) {
-    return Math.ceil(trips.of(loop) / register) == 3
-        && body.stream().anyMatch(new Jam(new Variation(body, loop.index()), trips, true)::suits);
+  /** Lanes that show in a result's bits are those of the model, on every machine. */
+  private int chooseLanes(List<Code> body, Census census, int vectorBytes) {
+    List<Fold> folds = Carry.folds(loop);
+    boolean trees =
+        !folds.isEmpty() && folds.stream().allMatch(fold -> Carry.of(fold) == Carry.TREE);
+    if (folds.stream().anyMatch(Carry::needsMirror)) {
+      return census.lanes(VectorCosts.MODEL_BYTES, trees);
+    }
+    int register = vectorBytes / census.element().bytes();
+    // Where the loop fills three registers, tiles that are two wide would waste a fourth.
+    boolean isTall =
+        Math.ceil(trips.of(loop) / register) == 3
+            && body.stream()
+                .anyMatch(new Jam(new Variation(body, loop.index()), trips, true)::suits);
+    return fit(
+        isTall ? Math.max(register, Census.FEWEST_LANES) : census.lanes(vectorBytes, trees),
+        trips.of(loop));
   }
 
   /** Fewer lanes, for a loop too short to fill them or one that would leave much to scalar code. */
