@@ -53,6 +53,14 @@ class CommandsTest {
   }
 
   @Test
+  void runChecksTheOtherEntryPointsAndNamesThem() throws IOException {
+    String program = file("a.fut", "entry one = 1i32\nentry two = 2i32");
+    assertEquals(new Result(0, "2i32\n", ""), jera("", "run", program, "-e", "two"));
+    assertProblem(jera("", "run", program), "has one, two");
+    assertProblem(jera("", "run", file("b.fut", "entry main = 1i32\nentry bad = !1f32")), "b.fut:2:");
+  }
+
+  @Test
   void problemsAreExplainedWithoutAStackTrace() throws IOException {
     String program = file("a.fut", "def main (xs: []i32) (i: i64) = xs[i]");
     assertProblem(jera("[1] 5", "run", program), "a.fut:1:33");
