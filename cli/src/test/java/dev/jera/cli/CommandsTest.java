@@ -57,7 +57,8 @@ class CommandsTest {
     String program = file("a.fut", "entry one = 1i32\nentry two = 2i32");
     assertEquals(new Result(0, "2i32\n", ""), jera("", "run", program, "-e", "two"));
     assertProblem(jera("", "run", program), "has one, two");
-    assertProblem(jera("", "run", file("b.fut", "entry main = 1i32\nentry bad = !1f32")), "b.fut:2:");
+    assertProblem(
+        jera("", "run", file("b.fut", "entry main = 1i32\nentry bad = !1f32")), "b.fut:2:");
   }
 
   @Test

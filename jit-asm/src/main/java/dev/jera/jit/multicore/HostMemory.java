@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One program's share of the pool, held within a limit. A few small blocks are parked rather than
- * given back, since a trip to the pool would be most of a small call's time.
+ * given back, since a trip to the pool would be most of a small call's time. Workers leave those
+ * alone: see Note [Blocks of workers].
  */
 public class HostMemory implements Device {
   private static final AtomicLong OWNERS = new AtomicLong();
@@ -66,8 +67,8 @@ public class HostMemory implements Device {
 
   @Override
   public Session open() {
-    // Looking first keeps the threads of a kernel from fighting over the cache line.
-    HostSession idle = parkedSession.get() == null ? null : parkedSession.getAndSet(null);
+    HostSession idle =
+        Workers.isWorker() || parkedSession.get() == null ? null : parkedSession.getAndSet(null);
     return idle != null ? idle : new HostSession(this);
   }
 
@@ -87,9 +88,7 @@ public class HostMemory implements Device {
       return takeFromPool(bytes);
     }
     int sizeClass = SizeClasses.of(bytes);
-    for (int place = sizeClass * PLACES_PER_CLASS;
-        place < (sizeClass + 1) * PLACES_PER_CLASS;
-        place++) {
+    for (int place = sizeClass * PLACES_PER_CLASS; place < endOfPlaces(sizeClass); place++) {
       long block = parked.get(place);
       if (block != 0 && parked.compareAndSet(place, block, 0)) {
         return block;
@@ -104,9 +103,7 @@ public class HostMemory implements Device {
       return;
     }
     int sizeClass = SizeClasses.of(bytes);
-    for (int place = sizeClass * PLACES_PER_CLASS;
-        place < (sizeClass + 1) * PLACES_PER_CLASS;
-        place++) {
+    for (int place = sizeClass * PLACES_PER_CLASS; place < endOfPlaces(sizeClass); place++) {
       if (parked.get(place) == 0 && parked.compareAndSet(place, 0, block)) {
         if (isClosed) {
           unpark();
@@ -117,9 +114,16 @@ public class HostMemory implements Device {
     giveToPool(block, SizeClasses.capacity(sizeClass));
   }
 
+  private static int endOfPlaces(int sizeClass) {
+    return Workers.isWorker() ? 0 : (sizeClass + 1) * PLACES_PER_CLASS;
+  }
+
   /** Keeps a session that has ended, if there is room for it. */
   boolean park(HostSession session) {
-    boolean isParked = parkedSession.get() == null && parkedSession.compareAndSet(null, session);
+    boolean isParked =
+        !Workers.isWorker()
+            && parkedSession.get() == null
+            && parkedSession.compareAndSet(null, session);
     if (isClosed) {
       unpark();
     }

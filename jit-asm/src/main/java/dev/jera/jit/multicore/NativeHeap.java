@@ -42,7 +42,8 @@ final class NativeHeap {
   /** The address of a block whose size is a multiple of the alignment, or 0 if there is no room. */
   static long allocate(long bytes) {
     long room = NURSERY.byteSize() - ALIGNMENT;
-    if (bytes <= room / 16) {
+    // See Note [Blocks of workers].
+    if (bytes <= room / 16 && !Workers.isWorker()) {
       long offset = NURSERY_USED.getAndAdd(bytes);
       if (offset + bytes <= room) {
         return NURSERY.address() + offset;

@@ -7,17 +7,22 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps freed blocks for reuse, so that a steady loop meets no page faults, and gives back those
  * that lie idle. A block that passes from one owner to another is wiped.
+ *
+ * <p>Note [Blocks of workers]. Each worker has shelves of its own, and gets new blocks from its own
+ * part of the C library's heap. Its scratch arrays then stay in its core's cache, and lie far from
+ * those of other threads: a core's prefetcher runs some pages past the end of an array, and would
+ * keep taking a neighbour's lines away.
  */
 final class Pool {
   static final Pool SHARED = new Pool(Duration.ofSeconds(3));
@@ -28,16 +33,14 @@ final class Pool {
   /** Idle memory below this is not worth giving back early. */
   private static final long TOLERATED_BYTES = 16 << 20;
 
-  private static final int MOST_SEARCHED = 128;
-
   private final Duration patience;
-  private final List<Deque<Idle>> shelves =
-      Lists.tabulate(SizeClasses.of(MOST_BYTES) + 1, _ -> new ArrayDeque<>());
+  private final List<Deque<Idle>> common = emptyShelves();
+  private final Map<Thread, List<Deque<Idle>>> byWorker = new ConcurrentHashMap<>();
   private final AtomicLong idleBytes = new AtomicLong();
   private final AtomicBoolean sweepIsDue = new AtomicBoolean();
   private volatile long epoch;
 
-  private record Idle(long block, long owner, long thread, long epoch) {}
+  private record Idle(long block, long owner, long epoch) {}
 
   /** A block is given back after it has been idle for between one and two such spans. */
   Pool(Duration patience) {
@@ -51,10 +54,10 @@ final class Pool {
    */
   long take(int sizeClass, long owner, long headroom) {
     long bytes = SizeClasses.capacity(sizeClass);
-    Deque<Idle> shelf = shelves.get(sizeClass);
+    Deque<Idle> shelf = shelf(sizeClass);
     Idle idle;
     synchronized (shelf) {
-      idle = warmest(shelf);
+      idle = shelf.pollLast();
     }
     if (idle == null) {
       return grow(bytes, headroom);
@@ -66,25 +69,11 @@ final class Pool {
     return idle.block();
   }
 
-  /** Removes the block that this thread gave last, which its core may still hold, or else any. */
-  private static @Nullable Idle warmest(Deque<Idle> shelf) {
-    long thread = Thread.currentThread().threadId();
-    Iterator<Idle> latest = shelf.descendingIterator();
-    for (int searched = 0; searched < MOST_SEARCHED && latest.hasNext(); searched++) {
-      Idle idle = latest.next();
-      if (idle.thread() == thread) {
-        latest.remove();
-        return idle;
-      }
-    }
-    return shelf.pollLast();
-  }
-
   void give(long block, int sizeClass, long owner) {
-    Deque<Idle> shelf = shelves.get(sizeClass);
+    Deque<Idle> shelf = shelf(sizeClass);
     idleBytes.addAndGet(SizeClasses.capacity(sizeClass));
     synchronized (shelf) {
-      shelf.addLast(new Idle(block, owner, Thread.currentThread().threadId(), epoch));
+      shelf.addLast(new Idle(block, owner, epoch));
     }
     if (!sweepIsDue.get() && !NativeHeap.isPermanent(block)) {
       scheduleSweep();
@@ -93,6 +82,17 @@ final class Pool {
 
   long idleBytes() {
     return idleBytes.get();
+  }
+
+  private Deque<Idle> shelf(int sizeClass) {
+    return (Workers.isWorker()
+            ? byWorker.computeIfAbsent(Thread.currentThread(), _ -> emptyShelves())
+            : common)
+        .get(sizeClass);
+  }
+
+  private static List<Deque<Idle>> emptyShelves() {
+    return Lists.tabulate(SizeClasses.of(MOST_BYTES) + 1, _ -> new ArrayDeque<>());
   }
 
   private long grow(long bytes, long headroom) {
@@ -130,6 +130,14 @@ final class Pool {
    * Frees what has been idle since before the epoch, and says whether more could be freed later.
    */
   private boolean freeIdle(long before) {
+    boolean more = freeIdle(common, before);
+    for (List<Deque<Idle>> shelves : byWorker.values()) {
+      more |= freeIdle(shelves, before);
+    }
+    return more;
+  }
+
+  private boolean freeIdle(List<Deque<Idle>> shelves, long before) {
     boolean more = false;
     for (int sizeClass = 0; sizeClass < shelves.size(); sizeClass++) {
       Deque<Idle> shelf = shelves.get(sizeClass);

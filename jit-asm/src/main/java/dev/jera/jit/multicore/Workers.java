@@ -18,6 +18,11 @@ final class Workers {
   private final AtomicReference<List<Job>> jobs = new AtomicReference<>(List.of());
   private volatile List<Worker> workers = List.of();
 
+  /** Whether the current thread is one. */
+  static boolean isWorker() {
+    return Thread.currentThread() instanceof Worker;
+  }
+
   void offer(Job job) {
     int wanted = job.helpersWanted();
     if (workers.size() < wanted) {
@@ -39,7 +44,7 @@ final class Workers {
   private synchronized void hire(int count) {
     while (workers.size() < count) {
       var worker = new Worker(workers.size() + 1);
-      worker.thread.start();
+      worker.start();
       workers = Lists.concat(workers, List.of(worker));
     }
   }
@@ -53,38 +58,35 @@ final class Workers {
     return null;
   }
 
-  private final class Worker {
+  private final class Worker extends Thread {
     private final int number;
-    private final Thread thread;
+
     private final AtomicBoolean parked = new AtomicBoolean();
     private volatile boolean busy;
 
     Worker(int number) {
+      super(null, null, "jera-worker-" + number, 0, false);
       this.number = number;
-      this.thread =
-          Thread.ofPlatform()
-              .name("jera-worker-" + number)
-              .daemon()
-              .inheritInheritableThreadLocals(false)
-              .unstarted(this::serve);
-      thread.setContextClassLoader(null);
+      setDaemon(true);
+      setContextClassLoader(null);
     }
 
     /** Wakes the worker if it sleeps, and says whether it is free to help. */
     boolean rouse() {
       if (parked.get() && parked.getAndSet(false)) {
-        LockSupport.unpark(thread);
+        LockSupport.unpark(this);
         return true;
       }
       return !busy;
     }
 
-    private void serve() {
+    @Override
+    public void run() {
       while (true) {
         var spinner = new Spinner();
         while (!helpOnce()) {
           if (!spinner.spin()) {
-            sleep();
+            rest();
             break;
           }
         }
@@ -103,7 +105,7 @@ final class Workers {
       return true;
     }
 
-    private void sleep() {
+    private void rest() {
       parked.set(true);
       if (needy() == null) {
         while (parked.get()) {

@@ -3,10 +3,12 @@ package dev.jera.jit.multicore;
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import dev.jera.jit.execute.Blocks;
+import dev.jera.jit.execute.BoxCode;
 import dev.jera.jit.execute.Strand;
 import dev.jera.runtime.Failure;
 import dev.jera.runtime.HostBuffer;
@@ -49,14 +51,21 @@ class PoolTest {
   }
 
   @Test
-  void aThreadGetsBackTheBlockThatItGave() {
-    long own = memory.take(MEGABYTE);
-    long other = memory.take(MEGABYTE);
-    memory.give(own, MEGABYTE);
-    CompletableFuture.runAsync(() -> memory.give(other, MEGABYTE), Thread::startVirtualThread)
-        .join();
-    assertEquals(own, memory.take(MEGABYTE));
-    assertEquals(other, memory.take(MEGABYTE));
+  void theScratchOfAWorkerIsNotTheCallers() {
+    var scratch = new CompletableFuture<Long>();
+    BoxCode code =
+        (strand, _, _) -> {
+          if (Workers.isWorker()) {
+            scratch.complete(strand.blocks.allocate(100));
+          }
+          var _ = scratch.join();
+        };
+    Boxes boxes = Boxes.cut(new long[] {2}, _ -> 1, true, 2, 2);
+    new Job(new Strand(memory.open()), memory, code, new long[0], boxes, 2, false)
+        .run(Workers.SHARED);
+    assertFalse(NativeHeap.isPermanent(scratch.join()));
+    assertNotEquals(scratch.join(), memory.take(100));
+    assertTrue(pool.idleBytes() >= 128);
   }
 
   @Test
