@@ -21,6 +21,9 @@ final class Boxes {
 
   private static final int MOST_PER_THREAD = 256;
 
+  /** With this many boxes each, threads wait little for the last. Grains give way to reach it. */
+  private static final long PLENTY = 64;
+
   private final long[] sizes;
   private final long[] sides;
 
@@ -47,7 +50,7 @@ final class Boxes {
     var boxes = new Boxes(sizes, lanes);
     long balanced = threads == 1 ? 1 : 2L * threads;
     long enough = Math.clamp(wanted, balanced, (long) threads * MOST_PER_THREAD);
-    int widest = wanted / threads < LONG_LAUNCH ? OUTER_GRAIN : AMPLE_GRAIN;
+    boolean isLong = wanted / threads >= LONG_LAUNCH;
     boolean spansLanes = false;
     for (int range = 0; range < sizes.length; range++) {
       // What each lane walks along stays whole, so long as the threads have equal shares.
@@ -58,16 +61,25 @@ final class Boxes {
       // Short rows cost more than large boxes do.
       boolean isRow = range > 0 && range == sizes.length - 1;
       long aim = isRow && boxes.count() >= 2 * balanced ? 1 : enough;
-      int outerGrain =
-          Math.clamp(Long.highestOneBit(sizes[range] / (4 * balanced)), OUTER_GRAIN, widest);
-      int grain = chunked ? 1 : range == sizes.length - 1 ? ROW_GRAIN : outerGrain;
-      long unit = Math.max(grain, lanes.applyAsInt(range));
+      long unit =
+          Math.max(boxes.shortest[range], chunked ? 1 : boxes.grain(range, threads, isLong));
       long side = Math.ceilDiv(sizes[range], Math.ceilDiv(aim, boxes.count()));
       boxes.sides[range] = side > sizes[range] - unit ? sizes[range] : roundUp(side, unit);
     }
     boxes.halve(balanced, lanes);
     boxes.halve(threads, _ -> 1);
     return boxes;
+  }
+
+  /** A side that has no lanes yet leaves room for those that may come. */
+  private long grain(int range, int threads, boolean isLong) {
+    long plentiful = Long.highestOneBit(sizes[range] / Math.ceilDiv(PLENTY * threads, count()));
+    if (range == sizes.length - 1) {
+      return shortest[range] > 1 ? Math.min(ROW_GRAIN, plentiful) : ROW_GRAIN;
+    }
+    return isLong
+        ? Math.clamp(Long.highestOneBit(sizes[range] / (8L * threads)), OUTER_GRAIN, AMPLE_GRAIN)
+        : Math.min(OUTER_GRAIN, plentiful);
   }
 
   /** Few boxes of nearly equal sides, for code that copies what lies along each side of a box. */

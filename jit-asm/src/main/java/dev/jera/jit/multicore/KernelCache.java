@@ -72,6 +72,11 @@ final class KernelCache {
       return lender.code().lanes(range);
     }
 
+    @Override
+    public boolean packsBoxes() {
+      return lender.code().packsBoxes();
+    }
+
     private Failure relocate(Failure.Check failed) {
       Fault fault = faults.get(lender.faults().indexOf(failed.fault()));
       Span span = fault.span();

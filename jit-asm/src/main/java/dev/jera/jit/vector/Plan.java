@@ -45,6 +45,8 @@ final class Plan {
 
   private static final double SLIGHT_GAIN = 2;
 
+  private static final int ROWS_OF_A_TILE = 8;
+
   /** The cost of transposing one element, beside scalar code and beside fused multiply-adds. */
   private static final double COPY = 1.2;
 
@@ -55,6 +57,7 @@ final class Plan {
   private final Map<Code.For, Verdict> verdicts = new IdentityHashMap<>();
   private final Map<Code.For, Map<Integer, Strips>> strips = new IdentityHashMap<>();
   private final Set<Term> blockedStarts = new HashSet<>();
+  private final Set<Term> innerStarts = new HashSet<>();
   private final List<Code> body;
   private final boolean eager;
   private final double gain;
@@ -110,8 +113,14 @@ final class Plan {
     }
     boolean isFree = pins.filter(fixed -> !Usage.contains(List.of(loop), fixed::hold)).isPresent();
     return Flattener.run(loop, trips)
-        .or(() -> isFree ? blocked(loop).or(() -> insideOut(loop)) : Optional.empty())
+        .or(() -> isFree ? withRowsInside(loop) : Optional.empty())
         .orElse(List.of(loop));
+  }
+
+  private Optional<List<Code>> withRowsInside(Code.For nest) {
+    Optional<List<Code>> turned = blocked(nest).or(() -> insideOut(nest));
+    turned.ifPresent(_ -> innerStarts.add(nest.from()));
+    return turned;
   }
 
   private Optional<List<Code>> blocked(Code.For nest) {
@@ -168,13 +177,13 @@ final class Plan {
     return Lists.map(visible(), loop -> isChosen(loop) ? lanes(loop, vectorBytes) : 0);
   }
 
-  /** The most lanes of a loop along this side of the box, or 1. */
+  /** The most lanes of a loop along this side of the box, or the rows of a tile, or 1. */
   int lanesAlong(Code.Range range, int vectorBytes) {
     return chosen().stream()
         .filter(loop -> loop.from() == range.start())
         .mapToInt(loop -> lanes(loop, vectorBytes))
         .max()
-        .orElse(1);
+        .orElse(innerStarts.contains(range.start()) ? ROWS_OF_A_TILE : 1);
   }
 
   private int lanes(Code.For loop, int vectorBytes) {

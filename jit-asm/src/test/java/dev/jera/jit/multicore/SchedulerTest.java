@@ -185,6 +185,16 @@ class SchedulerTest extends Programs {
     assertArrayEquals(new long[] {0, 32, 0, 2000}, first);
   }
 
+  @Test
+  void fewRowsAreCutFinelyForManyThreadsButNeverAcrossLanes() {
+    long[] first = new long[4];
+    Boxes.cut(new long[] {400, 400}, range -> range == 1 ? 32 : 1, false, 400, 16).locate(0, first);
+    assertArrayEquals(new long[] {0, 1, 0, 400}, first);
+
+    Boxes.cut(new long[] {512, 400}, range -> range == 0 ? 32 : 1, false, 400, 16).locate(0, first);
+    assertArrayEquals(new long[] {0, 32, 0, 400}, first);
+  }
+
   /** Adds the numbers below {@code a}, which must be below {@code b}, in a lot of memory. */
   private LongBinaryOperator sumBelow() {
     return compile(
