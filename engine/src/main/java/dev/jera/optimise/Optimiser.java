@@ -72,7 +72,7 @@ public final class Optimiser {
   }
 
   private Definition fuse(Definition definition) {
-    Definition current = step(definition, Hoisting::run);
+    Definition current = step(step(definition, Hoisting::run), Tallies::run);
     if (!Statements.contain(current.body().statements(), Optimiser::isLoop)) {
       return step(current, Sinking::run);
     }

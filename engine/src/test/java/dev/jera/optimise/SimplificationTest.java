@@ -67,6 +67,31 @@ class SimplificationTest {
   }
 
   @Test
+  void aLoopThatOnlyKeepsTalliesBecomesAReduction() {
+    String program = "def main (xs: []i32) = loop (a, b) = (1, 2) for x in xs do %s";
+    for (String turn :
+        List.of(
+            "(a - x, i32.max x b)",
+            "if x > 0 then (a * x, b) else (a, b ^ (7 / x))",
+            "(loop a for j < x do a + j, b | x)")) {
+      assertEquals("R", Optimised.from(program.formatted(turn)).sinks().substring(0, 1), turn);
+    }
+    for (String turn :
+        List.of(
+            "(x - a, b + x)",
+            "(a + a, b + x)",
+            "(a * 3 + x, b + x)",
+            "(a + b, b + x)",
+            "(b + x, a + x)",
+            "(if x > 0 then a + x else 0, b + x)",
+            "(if a > 9 then a else a + x, b + x)",
+            "(loop c = a for j < a do c + j, b + x)",
+            "(a + xs[a], b + x)")) {
+      assertEquals("", Optimised.from(program.formatted(turn)).sinks(), turn);
+    }
+  }
+
+  @Test
   void anInvariantReductionLeavesItsLoop() {
     Optimised compiled = Optimised.from("def main (xs: []f32) = map (\\x -> x / f32.sum xs) xs");
     assertEquals(0, compiled.countRepeated(Parallel.class));
