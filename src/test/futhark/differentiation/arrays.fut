@@ -93,3 +93,13 @@ entry ties (xs: [3]f64) =
   , jvp f64.maximum xs [10, 20, 30]
   , vjp (\ys -> reduce_by_index [ys[0], 5] f64.min f64.inf [0, 1, 1] [1, ys[1], ys[2]]) xs [1, 1]
   )
+
+-- A value that its own writer replaces has no part in the result.
+-- ==
+-- entry: written_twice
+-- input { [1f64, 2] } output { [5f64, 5] }
+
+entry written_twice [n] (xs: [n]f64) =
+  let twice (ys: [n]f64) (bins: *intrinsics.acc ([]f64)) (i: i64) =
+    intrinsics.acc_write (intrinsics.acc_write bins i ys[i]) i (5 * ys[i])
+  in vjp (\ys -> f64.sum (intrinsics.scatter_stream (replicate n 0) (twice ys) (iota n))) xs 1

@@ -51,3 +51,9 @@ entry recursive (x: f64) (n: i32) =
 def square = with_vjp (\(x: f64) -> x * x) (\_ adjoint -> 100 * adjoint)
 
 entry custom (x: f64) = (square x, vjp (\y -> 2 * square y) x 1, jvp (\y -> 2 * square y) x 1)
+
+-- ==
+-- entry: by_exponent
+-- input { 3f64 2 } output { 8.317766f64 }
+
+entry by_exponent (x: f64) (e: i32) = jvp (f64.ldexp x) e 1

@@ -59,3 +59,11 @@ entry cancellation [n] (xs: [n]f64) (ys: [n]f64) = and (map2 (\x y -> x * y - y 
 -- input { [-2f32, -0f32, 1e13f32, -f32.inf, 1.5f32] }
 -- output { [-8f32, -0f32, f32.inf, -f32.inf, 3.375f32] [16f32, 0f32, f32.inf, f32.inf, 5.0625f32] }
 entry whole_powers (xs: []f32) = (map (** 3) xs, map (** 4) xs)
+
+-- Just off the middle between two halves, by less than an f32 can show.
+-- ==
+-- entry: halves
+-- input { [1.00048828126f64, 1.00146484374, -1.00048828126, 1.00048828125, 65519.9999999, 1e300] }
+-- output { [0x3c01u16, 0x3c01u16, 0xbc01u16, 0x3c00u16, 0x7bffu16, 0x7c00u16] }
+
+entry halves = map (f16.f64 >-> f16.to_bits)

@@ -1,6 +1,7 @@
 package dev.jera.check;
 
 import dev.jera.diagnostic.Span;
+import dev.jera.typed.Type;
 import dev.jera.typed.Uniqueness;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -44,6 +45,13 @@ record Aliases(SequencedSet<Memory> memory, @Nullable Closure closure) {
 
   /** Given {@code arity} more arguments, the function returns a value that is this fresh. */
   record Closure(int arity, Uniqueness fresh) {}
+
+  /** How fresh the result of this function is, given so many arguments. */
+  Uniqueness freshAfter(int arguments, Type type) {
+    return closure != null && closure.arity() == arguments
+        ? closure.fresh()
+        : Types.arrows(type).get(arguments - 1).fresh();
+  }
 
   static Aliases of(Collection<Memory> memory) {
     return new Aliases(new LinkedHashSet<>(memory), null);

@@ -7,11 +7,16 @@ import dev.jera.syntax.Declaration;
 import dev.jera.typed.Definition;
 import dev.jera.typed.Symbol;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
-/** Infers the types in one global definition, trying again where that may help. */
+/**
+ * Infers the types in one global definition, trying again where that may help, and then checks its
+ * consumption.
+ */
 final class Attempts {
-  private record Outcome(Definition definition, List<Diagnostic> warnings) {}
+  private record Outcome(
+      Definition definition, List<Diagnostic> warnings, Map<Symbol, Member.Value> used) {}
 
   private final Symbol symbol;
   private final Declaration.Value declaration;
@@ -27,7 +32,7 @@ final class Attempts {
     this.scope = scope;
   }
 
-  static Definition infer(
+  static FunctionConsumption.Result infer(
       Declaration.Value declaration, Scope scope, Consumer<Diagnostic> warnings) {
     Outcome outcome;
     try {
@@ -36,7 +41,7 @@ final class Attempts {
       outcome = withoutRecursion(declaration, scope, rejection);
     }
     outcome.warnings.forEach(warnings);
-    return outcome.definition;
+    return FunctionConsumption.check(outcome.definition, outcome.used);
   }
 
   /**
@@ -103,6 +108,6 @@ final class Attempts {
                 .hint("if that is meant, call it `_" + local + "`"));
       }
     }
-    return new Outcome(definition, inference.warnings);
+    return new Outcome(definition, inference.warnings, inference.calls.used);
   }
 }

@@ -11,10 +11,15 @@ import dev.jera.typed.Type;
 import dev.jera.typed.Uniqueness;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Checks uses of names, and applications of functions. */
 final class CallChecker {
+  /** How each value that has been used is declared. */
+  final Map<Symbol, Member.Value> used = new HashMap<>();
+
   private final Inference inference;
 
   CallChecker(Inference inference) {
@@ -56,6 +61,7 @@ final class CallChecker {
     if (value.symbol() instanceof Binder.Local local) {
       local.used = true;
     }
+    used.put(value.symbol(), value);
     inference.functions.noteUse(use);
     return inference.opened(
         span,

@@ -42,6 +42,12 @@ final class Consumption {
   final Leaves leaves = new Leaves();
   private final Map<Symbol, List<Aliases>> variables = new HashMap<>();
   private final FunctionConsumption functions = new FunctionConsumption(this);
+  private final Map<Symbol, Member.Value> used;
+
+  /** The map says how each value that is used is declared. */
+  Consumption(Map<Symbol, Member.Value> used) {
+    this.used = used;
+  }
 
   /** New memory for a parameter, which may be consumed where it is marked or is {@code owned}. */
   List<Aliases> parameter(Pattern pattern, Predicate<Symbol> owned) {
@@ -153,8 +159,7 @@ final class Consumption {
       }
       case Term.Update it -> update(it);
       case Term.Apply it -> apply(it);
-      case Term.Lambda it ->
-          List.of(functions.function(it.parameters(), it.body(), it.fresh(), false));
+      case Term.Lambda it -> List.of(functions.function(it.parameters(), it.body(), it.fresh()));
       case Term.If it -> {
         visit(it.condition());
         yield branches(it, List.of(() -> visit(it.whenTrue()), () -> visit(it.whenFalse())));
@@ -220,15 +225,35 @@ final class Consumption {
           ? known
           : spread(variable.type(), Aliases.union(known));
     }
-    // A size-polymorphic constant is computed at each use. See Note [Abstract constants].
-    boolean constant = symbol.kind() == Symbol.Kind.GLOBAL && variable.sizes().isEmpty();
-    return Lists.map(
-        Leaves.types(variable.type()),
-        type ->
-            constant && type instanceof Type.Array
+    Member.Value declared = used.get(symbol);
+    boolean isGlobal = declared != null && symbol.kind() == Symbol.Kind.GLOBAL;
+    List<Type> types = Leaves.types(variable.type());
+    return Lists.tabulate(
+        types.size(),
+        i ->
+            isGlobal && isShared(declared, types, i)
                 ? Aliases.of(
                     List.of(ledger.allocate("`" + symbol + "`", symbol.span(), Owner.PROGRAM)))
                 : Aliases.NONE);
+  }
+
+  /**
+   * Whether all uses of a global value share one of its leaves. What depends on a type or a size
+   * parameter is computed at each use. See Note [Abstract constants].
+   */
+  private static boolean isShared(Member.Value global, List<Type> types, int leaf) {
+    if (types.get(leaf) instanceof Type.Function) {
+      return global.returnsGlobal();
+    }
+    List<Type> declared = Leaves.types(global.type());
+    return types.get(leaf) instanceof Type.Array
+        && global.sizeParameters().isEmpty()
+        && declared.size() == types.size()
+        && !Types.holds(
+            declared.get(leaf),
+            part ->
+                part instanceof Type.Named named
+                    && global.typeParameters().contains(named.symbol()));
   }
 
   private void binding(Binding binding) {
@@ -238,9 +263,8 @@ final class Consumption {
           variables.put(
               local.symbol(),
               local.parameters().isEmpty()
-                  ? List.of(functions.function(List.of(), local.body(), Uniqueness.NONE, false))
-                  : List.of(
-                      functions.function(local.parameters(), local.body(), local.fresh(), false)));
+                  ? List.of(functions.function(List.of(), local.body(), Uniqueness.NONE))
+                  : List.of(functions.function(local.parameters(), local.body(), local.fresh())));
     }
   }
 
@@ -294,11 +318,11 @@ final class Consumption {
               shared.memory(), new Closure(closure.arity() - arguments.size(), closure.fresh())));
     }
     List<Boolean> fresh =
-        leaves.marked(
-            apply.type(),
-            closure != null && closure.arity() == arguments.size()
-                ? closure.fresh()
-                : arrows.get(arguments.size() - 1).fresh());
+        Lists.zip(
+            leaves.marked(
+                apply.type(), function.freshAfter(arguments.size(), apply.function().type())),
+            leaves.marked(apply.type(), freshByParametricity(apply, values)),
+            Boolean::logicalOr);
     // The parts of a result may share memory with each other, if with nothing else.
     Aliases rest =
         shared.memory().isEmpty() && Collections.frequency(fresh, false) > 1
@@ -306,6 +330,14 @@ final class Consumption {
                 List.of(ledger.allocate("the result of a call", apply.span(), Owner.MAKER)))
             : shared;
     return Lists.map(fresh, isFresh -> isFresh ? Aliases.NONE : rest);
+  }
+
+  private Uniqueness freshByParametricity(Term.Apply apply, List<List<Aliases>> values) {
+    Member.Value declared =
+        apply.function() instanceof Term.Variable name ? used.get(name.symbol()) : null;
+    return declared == null || declared.typeParameters().isEmpty()
+        ? Uniqueness.NONE
+        : new Parametricity(leaves, declared, apply.arguments(), values).fresh();
   }
 
   /** Consumes the marked leaves of a value, and gives the others. */

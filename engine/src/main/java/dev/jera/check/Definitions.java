@@ -29,11 +29,13 @@ final class Definitions {
   private Definitions() {}
 
   static Checked value(Declaration.Value declaration, Scope scope, Consumer<Diagnostic> warnings) {
-    Definition definition = FunctionConsumption.check(Attempts.infer(declaration, scope, warnings));
+    FunctionConsumption.Result result = Attempts.infer(declaration, scope, warnings);
+    Definition definition = result.definition();
     if (definition.type() instanceof Type.Exists exists && definition.typeParameters().isEmpty()) {
       return withGlobalSizes(definition, exists);
     }
-    return new Checked(Member.Value.of(definition), List.of(definition));
+    return new Checked(
+        Member.Value.of(definition).returningGlobal(result.returnsGlobal()), List.of(definition));
   }
 
   /** A constant has the same sizes at each use, so each of its unknown sizes is a constant too. */

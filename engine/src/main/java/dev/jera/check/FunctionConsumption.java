@@ -8,12 +8,14 @@ import dev.jera.diagnostic.Diagnostic.Kind;
 import dev.jera.diagnostic.Rejection;
 import dev.jera.typed.Definition;
 import dev.jera.typed.Pattern;
+import dev.jera.typed.Symbol;
 import dev.jera.typed.Term;
 import dev.jera.typed.Type;
 import dev.jera.typed.Uniqueness;
 import dev.jera.util.Lists;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +26,9 @@ final class FunctionConsumption {
   private final Ledger ledger;
   private final Leaves leaves;
 
+  /** See {@link Member.Value#returnsGlobal}. */
+  record Result(Definition definition, boolean returnsGlobal) {}
+
   FunctionConsumption(Consumption outer) {
     this.outer = outer;
     this.ledger = outer.ledger;
@@ -31,28 +36,36 @@ final class FunctionConsumption {
   }
 
   /** The definition, with the freshness of its result inferred if no result type is written. */
-  static Definition check(Definition definition) {
-    var consumption = new FunctionConsumption(new Consumption());
+  static Result check(Definition definition, Map<Symbol, Member.Value> used) {
+    var consumption = new FunctionConsumption(new Consumption(used));
     if (definition.parameters().isEmpty()) {
-      consumption.constant(definition);
-      return definition;
+      return new Result(definition, holdsGlobal(consumption.constant(definition)));
     }
     Aliases function =
-        consumption.function(definition.parameters(), definition.body(), definition.fresh(), true);
+        consumption.function(definition.parameters(), definition.body(), definition.fresh());
     Type type =
         withFresh(
             definition.type(),
             definition.parameters().size(),
             Objects.requireNonNull(function.closure()).fresh());
-    return new Definition(
-        definition.symbol(),
-        definition.attributes(),
-        definition.typeParameters(),
-        definition.sizeParameters(),
-        definition.parameters(),
-        definition.body(),
-        definition.fresh(),
-        type);
+    var inferred =
+        new Definition(
+            definition.symbol(),
+            definition.attributes(),
+            definition.typeParameters(),
+            definition.sizeParameters(),
+            definition.parameters(),
+            definition.body(),
+            definition.fresh(),
+            type);
+    return new Result(inferred, holdsGlobal(List.of(function)));
+  }
+
+  private static boolean holdsGlobal(List<Aliases> leaves) {
+    return leaves.stream()
+        .filter(leaf -> leaf.closure() != null)
+        .flatMap(leaf -> leaf.memory().stream())
+        .anyMatch(memory -> memory.owner == Owner.PROGRAM);
   }
 
   private static Type withFresh(Type type, int arity, Uniqueness fresh) {
@@ -63,7 +76,7 @@ final class FunctionConsumption {
             function, withFresh(function.result(), arity - 1, fresh), function.fresh());
   }
 
-  private void constant(Definition definition) {
+  private List<Aliases> constant(Definition definition) {
     if (definition.fresh() != null && definition.fresh().any()) {
       throw new Rejection(
           new Diagnostic(
@@ -75,14 +88,11 @@ final class FunctionConsumption {
               .hint("remove the `*`"));
     }
     ledger.enter("definition");
-    refuseGlobals(
-        definition.body(),
-        Lists.filter(outer.visit(definition.body()), leaf -> leaf.closure() != null));
+    return outer.visit(definition.body());
   }
 
   /** The aliases of a function: what it reads from outside, less the globals it does not return. */
-  Aliases function(
-      List<Pattern> parameters, Term body, @Nullable Uniqueness declared, boolean global) {
+  Aliases function(List<Pattern> parameters, Term body, @Nullable Uniqueness declared) {
     Ledger.Frame frame = ledger.enter("function");
     for (Pattern parameter : parameters) {
       visitSizes(parameter.type());
@@ -103,16 +113,6 @@ final class FunctionConsumption {
                           && Aliases.sharedWithOthers(result, i) == null));
     } else {
       requireFresh(body, result, leaves.marked(body.type(), fresh), frame);
-    }
-    if (global) {
-      refuseGlobals(
-          body,
-          Lists.tabulate(
-              result.size(),
-              i ->
-                  types.get(i) instanceof Type.Function && result.get(i).closure() == null
-                      ? Aliases.NONE
-                      : result.get(i)));
     }
     ledger.leave();
     Set<Memory> returned = Aliases.union(result).memory();
@@ -161,17 +161,6 @@ final class FunctionConsumption {
             Operands.last(body),
             "a part of the result is marked with `*`, but may share memory with another part",
             shared);
-      }
-    }
-  }
-
-  private static void refuseGlobals(Term body, List<Aliases> result) {
-    for (Memory memory : Aliases.union(result).memory()) {
-      if (memory.owner == Owner.PROGRAM) {
-        throw Consumption.refusal(
-            Operands.last(body),
-            "a function's result must not share memory with the global constant " + memory.name,
-            memory);
       }
     }
   }

@@ -102,8 +102,9 @@ final class LoopChecker {
     var assumption = new Substitution();
     for (Course course : courses) {
       Binder.SizeVariable size = ownVariable(course.entering, mark);
-      if (size != null) {
-        assumption.values.putIfAbsent(size, course.initial);
+      Term earlier = size == null ? null : assumption.values.putIfAbsent(size, course.initial);
+      if (earlier != null) {
+        startAlike(earlier, course.initial);
       }
     }
     var changing = new LinkedHashSet<Binder.SizeVariable>();
@@ -124,6 +125,15 @@ final class LoopChecker {
       }
     }
     return changing;
+  }
+
+  /** The body takes these two sizes to be the same. */
+  private void startAlike(Term first, Term second) {
+    try {
+      inference.unifier.equate(first, second);
+    } catch (Mismatch _) {
+      // The check of the whole initial value reports it.
+    }
   }
 
   private static Binder.@Nullable SizeVariable ownVariable(Term size, int mark) {

@@ -4,10 +4,12 @@ import dev.jera.diagnostic.Diagnostic;
 import dev.jera.diagnostic.Diagnostic.Kind;
 import dev.jera.diagnostic.Rejection;
 import dev.jera.diagnostic.Span;
+import dev.jera.syntax.Lifting;
 import dev.jera.typed.Definition;
 import dev.jera.typed.Symbol;
 import dev.jera.typed.Term;
 import dev.jera.typed.Type;
+import dev.jera.typed.Uniqueness;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -131,7 +133,12 @@ final class Matching {
   }
 
   private void requireLifting(String name, Binder.TypeName wanted, Abbreviation given) {
-    if (given.lifting().compareTo(wanted.lifting) > 0) {
+    // A refinement may have made a function of a type that is declared without `^`.
+    Lifting lifting =
+        Types.holds(given.body(), Type.Function.class::isInstance)
+            ? Lifting.LIFTED
+            : given.lifting();
+    if (lifting.compareTo(wanted.lifting) > 0) {
       throw new Rejection(
           new Diagnostic(
                   Kind.MODULE,
@@ -139,7 +146,7 @@ final class Matching {
                   "`"
                       + name
                       + "` is defined as a `"
-                      + Definitions.keyword(given.lifting())
+                      + Definitions.keyword(lifting)
                       + "`, but the module type allows only a `"
                       + Definitions.keyword(wanted.lifting)
                       + "`")
@@ -228,10 +235,11 @@ final class Matching {
               + "; make it a function");
     }
     Type expected = Existentials.openParameters(type, size -> Sizes.of(Signature.copy(size, "")));
+    boolean isOfPrelude = wanted.symbol().span().source().isBuiltIn();
     var inference = new Inference();
     Term.Variable use = inference.calls.instantiate(span, given);
     try {
-      inference.unifier.fit(expected, use.type());
+      inference.unifier.fit(isOfPrelude ? withoutFreshness(expected) : expected, use.type());
     } catch (Mismatch mismatch) {
       throw mismatch
           .note(wanted.symbol().span(), "it is specified here")
@@ -259,6 +267,16 @@ final class Matching {
                   null,
                   type)));
     }
+  }
+
+  /**
+   * The prelude's module types promise fresh results, which modules for Futhark 0.27 do not
+   * declare. If one is not fresh, the pass that inserts copies protects what it shares.
+   */
+  private static Type withoutFreshness(Type type) {
+    return type instanceof Type.Function function
+        ? Types.withResult(function, withoutFreshness(function.result()), Uniqueness.NONE)
+        : type;
   }
 
   private Rejection refusal(String reason) {

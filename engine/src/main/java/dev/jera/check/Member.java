@@ -11,9 +11,22 @@ import java.util.Map;
 sealed interface Member {
   Member rewrite(Substitution substitution);
 
-  /** A value, which is polymorphic if it has parameters. */
-  record Value(Symbol symbol, List<Symbol> typeParameters, List<Symbol> sizeParameters, Type type)
+  /**
+   * A value, which is polymorphic if it has parameters.
+   *
+   * @param returnsGlobal whether it is a function whose result may share a constant's memory
+   */
+  record Value(
+      Symbol symbol,
+      List<Symbol> typeParameters,
+      List<Symbol> sizeParameters,
+      Type type,
+      boolean returnsGlobal)
       implements Member {
+    Value(Symbol symbol, List<Symbol> typeParameters, List<Symbol> sizeParameters, Type type) {
+      this(symbol, typeParameters, sizeParameters, type, false);
+    }
+
     Value(Symbol symbol, Type type) {
       this(symbol, List.of(), List.of(), type);
     }
@@ -26,6 +39,10 @@ sealed interface Member {
           definition.type());
     }
 
+    Value returningGlobal(boolean returns) {
+      return new Value(symbol, typeParameters, sizeParameters, type, returns);
+    }
+
     boolean isMonomorphic() {
       return typeParameters.isEmpty() && sizeParameters.isEmpty();
     }
@@ -33,7 +50,11 @@ sealed interface Member {
     @Override
     public Value rewrite(Substitution substitution) {
       return new Value(
-          substitution.rename(symbol), typeParameters, sizeParameters, substitution.type(type));
+          substitution.rename(symbol),
+          typeParameters,
+          sizeParameters,
+          substitution.type(type),
+          returnsGlobal);
     }
   }
 

@@ -191,10 +191,7 @@ final class SelectionChecker {
                   step.span(),
                   part,
                   index.subscripts(),
-                  (slice, whole) ->
-                      Operands.of(new Selector.Index(List.of(slice))).isEmpty()
-                          ? whole
-                          : inference.variables.size(span, "the length of this slice"));
+                  (_, _) -> inference.variables.size(span, "the length of this slice"));
         }
       }
     }

@@ -17,6 +17,11 @@ final class Sizes {
   /** A larger expression is not carried in types, which keeps checking linear. */
   private static final int MOST_NODES = 128;
 
+  /**
+   * The same for an expression with the sizes in its parts' types, which may hold others in turn.
+   */
+  private static final int MOST_BULK = 16 * MOST_NODES;
+
   private Sizes() {}
 
   static Term constant(Span span, long value) {
@@ -78,7 +83,7 @@ final class Sizes {
   }
 
   static boolean isLarge(Term term) {
-    return weight(term) >= MOST_NODES;
+    return weight(term) >= MOST_NODES || bulk(term, 0) >= MOST_BULK;
   }
 
   /** The number of nodes in an expression, counted only as far as a large one has. */
@@ -91,6 +96,15 @@ final class Sizes {
     List<Term> operands = Operands.of(resolve(term));
     for (int i = 0; i < operands.size() && total < MOST_NODES; i++) {
       total = count(operands.get(i), total);
+    }
+    return total;
+  }
+
+  private static int bulk(Term term, int counted) {
+    Term size = resolve(term);
+    int total = counted + 1;
+    for (Term part : Lists.concat(Operands.of(size), Types.sizes(size.type()))) {
+      total = total < MOST_BULK ? bulk(part, total) : total;
     }
     return total;
   }

@@ -1,8 +1,11 @@
 package dev.jera.differentiate;
 
 import static dev.jera.scalar.Operator.ADD;
+import static dev.jera.scalar.Operator.AND;
 import static dev.jera.scalar.Operator.DIVIDE;
 import static dev.jera.scalar.Operator.EQUAL;
+import static dev.jera.scalar.Operator.NOT_EQUAL;
+import static dev.jera.scalar.Operator.OR;
 import static dev.jera.scalar.Operator.SELECT;
 
 import dev.jera.core.Atom;
@@ -24,7 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
-import java.util.function.UnaryOperator;
+import java.util.function.Function;
 
 /**
  * The adjoints of bins that are overwritten. What was there keeps the adjoint of each place that is
@@ -62,11 +65,12 @@ record Overwriting(Algebra out, Ledger ledger) {
   }
 
   /**
-   * Gives the adjoints of an accumulator's values, from the place that they are written to. Its
-   * writers have no identity, so those to one place share the adjoint equally.
+   * Gives the adjoints of the values that are written to an accumulator. Its writers have no
+   * identity, so those whose values a place ends up with share its adjoint equally.
    */
-  UnaryOperator<List<Atom>> accumulated(Accumulate accumulate, List<Atom> adjoints) {
-    Variable counts = countWriters(accumulate);
+  Function<Contribute, List<Atom>> accumulated(
+      Accumulate accumulate, List<Variable> filled, List<Atom> adjoints) {
+    Variable counts = countWriters(accumulate, filled);
     ledger.add(
         accumulate.bins().arrays(),
         byCount(
@@ -86,7 +90,25 @@ record Overwriting(Algebra out, Ledger ledger) {
                 adjoint.primitive().isFloat()
                     ? out.apply(DIVIDE, adjoint, out.convert(adjoint.primitive(), count))
                     : adjoint);
-    return place -> out.gather(shared, place);
+    return write ->
+        out.orZeros(
+            stands(write, filled),
+            Algebra.types(write.values()),
+            () -> out.gather(shared, write.indices()));
+  }
+
+  /** Whether no other scalar has taken the place of one that is written. */
+  private Atom stands(Contribute write, List<Variable> filled) {
+    Atom stands = Atom.of(true);
+    List<Atom> kept = out.gather(filled, write.indices());
+    for (int k = 0; k < kept.size(); k++) {
+      if (kept.get(k).type().rank() == 0) {
+        Atom isNan = out.apply(NOT_EQUAL, kept.get(k), kept.get(k));
+        Atom same = out.apply(EQUAL, kept.get(k), write.values().get(k));
+        stands = out.apply(AND, stands, out.apply(OR, same, isNan));
+      }
+    }
+    return stands;
   }
 
   private List<Atom> byCount(List<Atom> arrays, Variable counts, BinaryOperator<Atom> element) {
@@ -102,7 +124,7 @@ record Overwriting(Algebra out, Ledger ledger) {
                         out.index(counts, point.subList(0, rank)))));
   }
 
-  private Variable countWriters(Accumulate accumulate) {
+  private Variable countWriters(Accumulate accumulate, List<Variable> filled) {
     var type = new Type(Primitive.I64, accumulate.bins().shape());
     var bins =
         new Bins(
@@ -113,9 +135,12 @@ record Overwriting(Algebra out, Ledger ledger) {
         new Rewriter(out) {
           @Override
           public Expression expression(Expression old) {
-            return old instanceof Contribute write && write.handle().equals(accumulate.handle())
-                ? new Contribute(write.handle(), atoms(write.indices()), List.of(Atom.of(1)))
-                : super.expression(old);
+            Expression copy = super.expression(old);
+            if (copy instanceof Contribute write && write.handle().equals(accumulate.handle())) {
+              Atom count = out.convert(Primitive.I64, stands(write, filled));
+              return new Contribute(write.handle(), write.indices(), List.of(count));
+            }
+            return copy;
           }
         };
     Body body = counting.body(new Body(accumulate.body().statements(), List.of()));

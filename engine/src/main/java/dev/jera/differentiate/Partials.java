@@ -55,7 +55,7 @@ record Partials(Algebra out, Operation operation, Atom result) {
       case DIVIDE -> type.isFloat();
       case POWER -> position == 0 || type.isFloat();
       case SELECT -> position > 0;
-      case COPY_SIGN, NEXT_AFTER, LDEXP -> position == 0;
+      case COPY_SIGN, NEXT_AFTER -> position == 0;
       default -> true;
     };
   }
@@ -63,7 +63,7 @@ record Partials(Algebra out, Operation operation, Atom result) {
   /**
    * A tangent or an adjoint times the partial derivative by one operand.
    *
-   * @param type that of the answer, which only conversions change
+   * @param type that of the answer, which only conversions and the exponent of {@code ldexp} change
    */
   Atom scale(int position, Atom seed, Primitive type) {
     List<Atom> operands = operation.operands();
@@ -87,7 +87,13 @@ record Partials(Algebra out, Operation operation, Atom result) {
           out.let("t", Type.of(type), new Operation(REINTERPRET, type, List.of(seed)));
       case COPY_SIGN ->
           times(seed, times(out.apply(SIGNUM, x), out.apply(COPY_SIGN, number(1), y)));
-      case LDEXP -> out.apply(LDEXP, seed, y);
+      case LDEXP ->
+          first
+              ? out.apply(LDEXP, seed, y)
+              : out.convert(
+                  type,
+                  times(
+                      out.convert(x.primitive(), seed), times(result, number(StrictMath.log(2)))));
       case SQRT -> over(seed, plus(result, result));
       case CBRT -> over(seed, times(number(3), square(result)));
       case HYPOT -> times(seed, over(first ? x : y, result));

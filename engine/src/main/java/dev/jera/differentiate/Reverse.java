@@ -45,8 +45,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * Reverse mode: writes the statements of a scope, then what each adds to the adjoints, last first.
@@ -58,7 +58,8 @@ final class Reverse {
   final Activity activity;
 
   /** For each accumulator that is being reversed, the adjoints of what is written at a place. */
-  private final Map<Variable, Optional<UnaryOperator<List<Atom>>>> accumulators = new HashMap<>();
+  private final Map<Variable, Optional<Function<Contribute, List<Atom>>>> accumulators =
+      new HashMap<>();
 
   private Reverse(Request request, Activity activity) {
     this.request = request;
@@ -185,7 +186,7 @@ final class Reverse {
       case Accumulate accumulate -> accumulate(ledger, accumulate, results);
       case Contribute contribute ->
           requireNonNull(accumulators.get(contribute.handle()))
-              .ifPresent(read -> ledger.add(contribute.values(), read.apply(contribute.indices())));
+              .ifPresent(read -> ledger.add(contribute.values(), read.apply(contribute)));
       case Check _, Blank _, Transpose _, Loop _, Prefix _, Derivative _, CustomAdjoint _ ->
           throw new IllegalStateException("no adjoint can reach " + Printer.print(statement));
     }
@@ -288,13 +289,13 @@ final class Reverse {
   private void accumulate(Ledger ledger, Accumulate accumulate, List<Variable> results) {
     Bins bins = accumulate.bins();
     List<Variable> filled = results.subList(0, bins.arrays().size());
-    Optional<UnaryOperator<List<Atom>>> read = Optional.empty();
+    Optional<Function<Contribute, List<Atom>>> read = Optional.empty();
     if (ledger.hasAny(filled)) {
       List<Atom> adjoints = ledger.adjoints(filled);
       if (bins.combiner().isEmpty()) {
-        read = Optional.of(new Overwriting(out, ledger).accumulated(accumulate, adjoints));
+        read = Optional.of(new Overwriting(out, ledger).accumulated(accumulate, filled, adjoints));
       } else if (Algebra.adds(bins.combiner().get())) {
-        read = Optional.of(indices -> out.gather(adjoints, indices));
+        read = Optional.of(write -> out.gather(adjoints, write.indices()));
         ledger.add(bins.arrays(), adjoints);
       } else {
         throw request.reject(

@@ -24,6 +24,10 @@ record Context(Checking checking, Set<Hint> hints) {
       case "sequential" -> new Context(checking, EnumSet.allOf(Hint.class));
       case "sequential_outer" -> with(Hint.SEQUENTIAL_OUTER);
       case "sequential_inner" -> with(Hint.SEQUENTIAL_INNER);
+      case "flattening" ->
+          attribute.toString().equals("flattening(only_outer)")
+              ? with(Hint.SEQUENTIAL_INNER)
+              : this;
       default -> this;
     };
   }

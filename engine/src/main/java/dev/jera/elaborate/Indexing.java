@@ -226,6 +226,11 @@ final class Indexing {
         Operator.NEGATE, out.compute(Operator.DIVIDE, out.subtract(start, end), step));
   }
 
+  /** Whether the numbers are in order, and their distance fits in an {@code i64}. */
+  private Atom reaches(Atom low, Atom high) {
+    return out.and(atMost(low, high), atMost(ZERO, out.subtract(high, low)));
+  }
+
   Value range(Term.Range range, Environment environment) {
     Atom written = evaluator.atom(range.first(), environment);
     Atom first = out.cast(Primitive.I64, written);
@@ -235,8 +240,8 @@ final class Indexing {
         second != null
             ? out.subtract(second, first)
             : range.kind() == RangeEnd.DOWN_TO ? MINUS_ONE : ONE;
-    Atom rises = out.and(out.less(ZERO, step), atMost(first, end));
-    Atom falls = out.and(out.less(step, ZERO), atMost(end, first));
+    Atom rises = out.and(out.less(ZERO, step), reaches(first, end));
+    Atom falls = out.and(out.less(step, ZERO), reaches(end, first));
     String stride = second == null ? "" : "..{}";
     Atom[] values = second == null ? new Atom[] {first, end} : new Atom[] {first, second, end};
     switch (range.kind()) {

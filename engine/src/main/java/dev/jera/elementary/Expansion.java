@@ -149,6 +149,9 @@ public final class Expansion extends Rewriter {
         || (target.isGrid() && operator.isNativeOnGrid(type))) {
       return out.let("t", Type.of(type), new Operation(operator, type, operands));
     }
+    if (first.primitive() == Primitive.F64 && type == Primitive.F16) {
+      return out.convert(type, recipes.roundToOdd(first));
+    }
     if (first.primitive() == Primitive.F16 || type == Primitive.F16) {
       Primitive wide = type == Primitive.F16 ? Primitive.F32 : type;
       return out.convert(type, expand(operator, wide, Lists.map(operands, recipes::widen)));

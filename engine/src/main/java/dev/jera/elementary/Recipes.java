@@ -1,5 +1,6 @@
 package dev.jera.elementary;
 
+import static dev.jera.scalar.Operator.ABS;
 import static dev.jera.scalar.Operator.ADD;
 import static dev.jera.scalar.Operator.AND;
 import static dev.jera.scalar.Operator.EQUAL;
@@ -91,6 +92,17 @@ record Recipes(Builder out) {
   /** An {@code f16} as an {@code f32}, and anything else as it is. */
   Atom widen(Atom value) {
     return value.primitive() == Primitive.F16 ? out.convert(Primitive.F32, value) : value;
+  }
+
+  /** An {@code f32} that rounds to the same {@code f16} as the {@code f64} does. */
+  Atom roundToOdd(Atom value) {
+    Atom nearest = out.convert(Primitive.F32, value);
+    Atom back = out.convert(Primitive.F64, nearest);
+    Atom grew = out.apply(LESS, out.apply(ABS, value), out.apply(ABS, back));
+    Atom bits =
+        out.apply(SUBTRACT, reinterpret(Primitive.I32, nearest), out.convert(Primitive.I32, grew));
+    Atom odd = reinterpret(Primitive.F32, out.apply(OR, bits, number(bits, 1)));
+    return select(out.apply(EQUAL, back, value), nearest, odd);
   }
 
   private Atom reinterpret(Primitive type, Atom value) {

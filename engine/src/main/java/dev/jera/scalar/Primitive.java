@@ -62,11 +62,20 @@ public enum Primitive {
   /** The bits of the value of this floating-point type that is nearest to {@code value}. */
   public long encode(double value) {
     return switch (this) {
-      case F16 -> Short.toUnsignedLong(Float.floatToFloat16((float) value));
+      case F16 -> Short.toUnsignedLong(Float.floatToFloat16(roundToOdd(value)));
       case F32 -> Integer.toUnsignedLong(Float.floatToRawIntBits((float) value));
       case F64 -> Double.doubleToRawLongBits(value);
       default -> throw new IllegalStateException(this + " is not a floating-point type");
     };
+  }
+
+  /**
+   * The neighbour whose last bit is set, if none is exact. Rounding that again makes no new tie.
+   */
+  private static float roundToOdd(double value) {
+    float nearest = (float) value;
+    int bits = Float.floatToRawIntBits(nearest) - (Math.abs(nearest) > Math.abs(value) ? 1 : 0);
+    return nearest == value ? nearest : Float.intBitsToFloat(bits | 1);
   }
 
   /** The value that the bits have in this floating-point type. */

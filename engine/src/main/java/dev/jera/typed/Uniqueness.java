@@ -28,6 +28,16 @@ public record Uniqueness(boolean whole, Map<String, Uniqueness> fields) {
     return whole || !fields.isEmpty();
   }
 
+  /** The marks that both have. */
+  public Uniqueness and(Uniqueness other) {
+    if (whole) {
+      return other;
+    }
+    var common = new TreeMap<>(fields);
+    common.replaceAll((name, marks) -> marks.and(other.field(name)));
+    return of(common);
+  }
+
   public Uniqueness field(String name) {
     return whole ? ALL : fields.getOrDefault(name, NONE);
   }

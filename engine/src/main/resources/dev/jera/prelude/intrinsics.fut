@@ -68,7 +68,7 @@ module type intrinsics = {
 
   -- Views and copies.
   val zip [n] 'a 'b : [n]a -> [n]b -> *[n](a, b)
-  val unzip [n] 'a 'b : [n](a, b) -> ([n]a, [n]b)
+  val unzip [n] 'a 'b : [n](a, b) -> *([n]a, [n]b)
   val transpose [n] [m] 't : [n][m]t -> [m][n]t
   val flatten [n] [m] 't : [n][m]t -> [n * m]t
   val unflatten [k] 't : (n: i64) -> (m: i64) -> [k]t -> [n][m]t
@@ -93,8 +93,8 @@ module type intrinsics = {
   -- Parallel constructs.
   val tabulate 't : (n: i64) -> (i64 -> t) -> *[n]t
   val map [n] 'a 'b : (a -> b) -> [n]a -> *[n]b
-  val reduce [n] 't : (t -> t -> t) -> t -> [n]t -> t
-  val reduce_comm [n] 't : (t -> t -> t) -> t -> [n]t -> t
+  val reduce [n] 't : (t -> t -> t) -> t -> [n]t -> *t
+  val reduce_comm [n] 't : (t -> t -> t) -> t -> [n]t -> *t
   val scan [n] 't : (t -> t -> t) -> t -> [n]t -> *[n]t
   val filter [n] 't : (t -> bool) -> [n]t -> ?[k].*[k]t
   val partition [n] 't : (t -> bool) -> [n]t -> ?[k].([k]t, [n - k]t)
@@ -115,7 +115,7 @@ module type intrinsics = {
     *[k]a -> (a -> a -> a) -> a -> (*acc ([k]a) -> b -> acc ([k]a)) -> [n]b -> *[k]a
 
   -- Differentiation.
-  val jvp2 'a 'b : (a -> b) -> a -> a -> (b, b)
-  val vjp2 'a 'b : (a -> b) -> a -> b -> (b, a)
+  val jvp2 'a 'b : (a -> b) -> a -> a -> (*b, *b)
+  val vjp2 'a 'b : (a -> b) -> a -> b -> (*b, *a)
   val with_vjp_tape 'a 'b 'c : (a -> (c, b)) -> ((c, b) -> a) -> a -> b
 }

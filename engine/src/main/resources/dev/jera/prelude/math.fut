@@ -4,70 +4,70 @@
 -- a signed type. Floats truncate, and any number but zero is `true`.
 module type from_prim = {
   type t
-  val i8 : i8 -> t
-  val i16 : i16 -> t
-  val i32 : i32 -> t
-  val i64 : i64 -> t
-  val u8 : u8 -> t
-  val u16 : u16 -> t
-  val u32 : u32 -> t
-  val u64 : u64 -> t
-  val f16 : f16 -> t
-  val f32 : f32 -> t
-  val f64 : f64 -> t
-  val bool : bool -> t
+  val i8 : i8 -> *t
+  val i16 : i16 -> *t
+  val i32 : i32 -> *t
+  val i64 : i64 -> *t
+  val u8 : u8 -> *t
+  val u16 : u16 -> *t
+  val u32 : u32 -> *t
+  val u64 : u64 -> *t
+  val f16 : f16 -> *t
+  val f32 : f32 -> *t
+  val f64 : f64 -> *t
+  val bool : bool -> *t
 }
 
 module type numeric = {
   include from_prim
   val to_i64 : t -> i64
-  val (+) : t -> t -> t
-  val (-) : t -> t -> t
-  val (*) : t -> t -> t
-  val (/) : t -> t -> t
-  val (%) : t -> t -> t
-  val (**) : t -> t -> t
-  val min : t -> t -> t
-  val max : t -> t -> t
+  val (+) : t -> t -> *t
+  val (-) : t -> t -> *t
+  val (*) : t -> t -> *t
+  val (/) : t -> t -> *t
+  val (%) : t -> t -> *t
+  val (**) : t -> t -> *t
+  val min : t -> t -> *t
+  val max : t -> t -> *t
   val (==) : t -> t -> bool
   val (!=) : t -> t -> bool
   val (<) : t -> t -> bool
   val (<=) : t -> t -> bool
   val (>) : t -> t -> bool
   val (>=) : t -> t -> bool
-  val neg : t -> t
-  val abs : t -> t
-  val sgn : t -> t
+  val neg : t -> *t
+  val abs : t -> *t
+  val sgn : t -> *t
   val lowest : t
   val highest : t
-  val sum [n] : [n]t -> t
-  val product [n] : [n]t -> t
-  val minimum [n] : [n]t -> t
-  val maximum [n] : [n]t -> t
+  val sum [n] : [n]t -> *t
+  val product [n] : [n]t -> *t
+  val minimum [n] : [n]t -> *t
+  val maximum [n] : [n]t -> *t
 }
 
 module type integral = {
   include numeric
 
   -- | Unlike `/` and `%`, these two round towards zero.
-  val (//) : t -> t -> t
-  val (%%) : t -> t -> t
+  val (//) : t -> t -> *t
+  val (%%) : t -> t -> *t
 
-  val (&) : t -> t -> t
-  val (|) : t -> t -> t
-  val (^) : t -> t -> t
-  val (<<) : t -> t -> t
-  val not : t -> t
+  val (&) : t -> t -> *t
+  val (|) : t -> t -> *t
+  val (^) : t -> t -> *t
+  val (<<) : t -> t -> *t
+  val not : t -> *t
 
   -- | Shifts in copies of the top bit, even in an unsigned type.
-  val (>>) : t -> t -> t
+  val (>>) : t -> t -> *t
 
   -- | Shifts in zeros.
-  val (>>>) : t -> t -> t
+  val (>>>) : t -> t -> *t
 
   val num_bits : i32
   val get_bit : i32 -> t -> i32
-  val set_bit : i32 -> t -> i32 -> t
+  val set_bit : i32 -> t -> i32 -> *t
 
   -- | These three count the ones, the leading zeros and the trailing zeros.
   val popc : t -> i32
@@ -75,15 +75,15 @@ module type integral = {
   val ctz : t -> i32
 
   -- | The upper half of a product of twice the width.
-  val mul_hi : t -> t -> t
+  val mul_hi : t -> t -> *t
 
   -- | `mul_hi`, plus the third argument.
-  val mad_hi : t -> t -> t -> t
+  val mad_hi : t -> t -> t -> *t
 }
 
 module type real = {
   include numeric
-  val from_fraction : i64 -> i64 -> t
+  val from_fraction : i64 -> i64 -> *t
   val to_f64 : t -> f64
   val inf : t
   val nan : t
@@ -91,58 +91,58 @@ module type real = {
   val e : t
   val isinf : t -> bool
   val isnan : t -> bool
-  val recip : t -> t
-  val sqrt : t -> t
-  val rsqrt : t -> t
-  val cbrt : t -> t
-  val exp : t -> t
-  val log : t -> t
-  val log2 : t -> t
-  val log10 : t -> t
-  val log1p : t -> t
-  val sin : t -> t
-  val cos : t -> t
-  val tan : t -> t
-  val asin : t -> t
-  val acos : t -> t
-  val atan : t -> t
-  val sinh : t -> t
-  val cosh : t -> t
-  val tanh : t -> t
-  val asinh : t -> t
-  val acosh : t -> t
-  val atanh : t -> t
-  val gamma : t -> t
-  val lgamma : t -> t
-  val erf : t -> t
-  val erfc : t -> t
-  val atan2 : t -> t -> t
-  val hypot : t -> t -> t
+  val recip : t -> *t
+  val sqrt : t -> *t
+  val rsqrt : t -> *t
+  val cbrt : t -> *t
+  val exp : t -> *t
+  val log : t -> *t
+  val log2 : t -> *t
+  val log10 : t -> *t
+  val log1p : t -> *t
+  val sin : t -> *t
+  val cos : t -> *t
+  val tan : t -> *t
+  val asin : t -> *t
+  val acos : t -> *t
+  val atan : t -> *t
+  val sinh : t -> *t
+  val cosh : t -> *t
+  val tanh : t -> *t
+  val asinh : t -> *t
+  val acosh : t -> *t
+  val atanh : t -> *t
+  val gamma : t -> *t
+  val lgamma : t -> *t
+  val erf : t -> *t
+  val erfc : t -> *t
+  val atan2 : t -> t -> *t
+  val hypot : t -> t -> *t
 
   -- | These seven measure angles in half turns.
-  val sinpi : t -> t
-  val cospi : t -> t
-  val tanpi : t -> t
-  val asinpi : t -> t
-  val acospi : t -> t
-  val atanpi : t -> t
-  val atan2pi : t -> t -> t
+  val sinpi : t -> *t
+  val cospi : t -> *t
+  val tanpi : t -> *t
+  val asinpi : t -> *t
+  val acospi : t -> *t
+  val atanpi : t -> *t
+  val atan2pi : t -> t -> *t
 
-  val floor : t -> t
-  val ceil : t -> t
-  val trunc : t -> t
+  val floor : t -> *t
+  val ceil : t -> *t
+  val trunc : t -> *t
 
   -- | Ties go to the even neighbour.
-  val round : t -> t
+  val round : t -> *t
 
   -- | The point that lies the third argument's fraction of the way from the first to the second.
-  val lerp : t -> t -> t -> t
+  val lerp : t -> t -> t -> *t
 
   -- | `a * b + c`, rounded once or twice.
-  val mad : t -> t -> t -> t
+  val mad : t -> t -> t -> *t
 
   -- | `a * b + c`, rounded once.
-  val fma : t -> t -> t -> t
+  val fma : t -> t -> t -> *t
 }
 
 module type float = {
@@ -151,18 +151,18 @@ module type float = {
   -- | The unsigned type of the same width.
   type int_t
 
-  val from_bits : int_t -> t
+  val from_bits : int_t -> *t
   val to_bits : t -> int_t
   val num_bits : i32
   val get_bit : i32 -> t -> i32
-  val set_bit : i32 -> t -> i32 -> t
+  val set_bit : i32 -> t -> i32 -> *t
 
   -- | The gap above 1.
   val epsilon : t
 
-  val nextafter : t -> t -> t
-  val copysign : t -> t -> t
-  val ldexp : t -> i32 -> t
+  val nextafter : t -> t -> *t
+  val copysign : t -> t -> *t
+  val ldexp : t -> i32 -> *t
 }
 
 local module conversions (P: {type t}) = {

@@ -23,10 +23,10 @@ def map5 'a 'b 'c 'd 'e [n] 'x
     : *[n]x =
   map3 (\(a, b) (c, d) e -> f a b c d e) (zip as bs) (zip cs ds) es
 
-def reduce [n] 'a (op: a -> a -> a) (neutral: a) (as: [n]a) : a = intrinsics.reduce op neutral as
+def reduce [n] 'a (op: a -> a -> a) (neutral: a) (as: [n]a) : *a = intrinsics.reduce op neutral as
 
 -- | `reduce` for an operator that is also commutative.
-def reduce_comm [n] 'a (op: a -> a -> a) (neutral: a) (as: [n]a) : a =
+def reduce_comm [n] 'a (op: a -> a -> a) (neutral: a) (as: [n]a) : *a =
   intrinsics.reduce_comm op neutral as
 
 def all [n] 'a (f: a -> bool) (as: [n]a) : bool = reduce_comm (&&) true (map f as)

@@ -14,18 +14,18 @@ def zip5 [n] 'a 'b 'c 'd 'e (as: [n]a) (bs: [n]b) (cs: [n]c) (ds: [n]d) (es: [n]
     : *[n](a, b, c, d, e) =
   intrinsics.map (\((a, b, c), (d, e)) -> (a, b, c, d, e)) (zip (zip3 as bs cs) (zip ds es))
 
-def unzip [n] 'a 'b (rows: [n](a, b)) : ([n]a, [n]b) = intrinsics.unzip rows
-def unzip2 [n] 'a 'b (rows: [n](a, b)) : ([n]a, [n]b) = intrinsics.unzip rows
+def unzip [n] 'a 'b (rows: [n](a, b)) : *([n]a, [n]b) = intrinsics.unzip rows
+def unzip2 [n] 'a 'b (rows: [n](a, b)) : *([n]a, [n]b) = intrinsics.unzip rows
 
-def unzip3 [n] 'a 'b 'c (rows: [n](a, b, c)) : ([n]a, [n]b, [n]c) =
+def unzip3 [n] 'a 'b 'c (rows: [n](a, b, c)) : *([n]a, [n]b, [n]c) =
   (intrinsics.map (.0) rows, intrinsics.map (.1) rows, intrinsics.map (.2) rows)
 
-def unzip4 [n] 'a 'b 'c 'd (rows: [n](a, b, c, d)) : ([n]a, [n]b, [n]c, [n]d) =
+def unzip4 [n] 'a 'b 'c 'd (rows: [n](a, b, c, d)) : *([n]a, [n]b, [n]c, [n]d) =
   ( intrinsics.map (.0) rows, intrinsics.map (.1) rows, intrinsics.map (.2) rows
   , intrinsics.map (.3) rows
   )
 
-def unzip5 [n] 'a 'b 'c 'd 'e (rows: [n](a, b, c, d, e)) : ([n]a, [n]b, [n]c, [n]d, [n]e) =
+def unzip5 [n] 'a 'b 'c 'd 'e (rows: [n](a, b, c, d, e)) : *([n]a, [n]b, [n]c, [n]d, [n]e) =
   ( intrinsics.map (.0) rows, intrinsics.map (.1) rows, intrinsics.map (.2) rows
   , intrinsics.map (.3) rows, intrinsics.map (.4) rows
   )

@@ -87,24 +87,50 @@ public final class DataReader {
     if (input.next() == ']') {
       throw input.error("an empty array is written with its type, as in empty([0]i32)");
     }
+    if (input.peek() == 'e') {
+      return emptyRows(shape);
+    }
     try (var elements = new Spool()) {
-      rows(0, true, shape, scalars, elements);
+      rows(
+          0,
+          true,
+          shape,
+          () -> {
+            long bits = scalars.read();
+            elements.add(scalars.type(), bits);
+          });
       return new Data(scalars.type(), shape, elements.join(arena));
     }
   }
 
+  private Data emptyRows(List<Long> shape) {
+    var found = new ArrayList<Data>();
+    rows(
+        0,
+        true,
+        shape,
+        () -> {
+          input.expect("empty");
+          found.add(empty());
+          if (!found.getLast().type().equals(found.getFirst().type())) {
+            throw input.error("the rows before this one are of type " + found.getFirst().type());
+          }
+        });
+    Data row = found.getFirst();
+    return Data.allocate(row.element(), Lists.concat(shape, row.shape()), arena);
+  }
+
   /** Reads an array at some depth. The brackets that open the very first rows are already read. */
-  private void rows(int depth, boolean opened, List<Long> shape, ScalarReader scalars, Spool out) {
+  private void rows(int depth, boolean opened, List<Long> shape, Runnable element) {
     if (!opened) {
       input.expect("[");
     }
     long count = 0;
     do {
       if (depth + 1 < shape.size()) {
-        rows(depth + 1, opened && count == 0, shape, scalars, out);
+        rows(depth + 1, opened && count == 0, shape, element);
       } else {
-        long bits = scalars.read();
-        out.add(scalars.type(), bits);
+        element.run();
       }
       count++;
     } while (input.next() == ',' && input.accept(",") && input.next() != ']');
