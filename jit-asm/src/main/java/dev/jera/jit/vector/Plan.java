@@ -11,18 +11,13 @@ import dev.jera.jit.vector.analysis.ScalarCosts;
 import dev.jera.jit.vector.analysis.Survey;
 import dev.jera.jit.vector.analysis.Trips;
 import dev.jera.jit.vector.analysis.VectorCosts;
-import dev.jera.jit.vector.reshape.Blocking;
 import dev.jera.jit.vector.reshape.Carry;
-import dev.jera.jit.vector.reshape.Flattener;
-import dev.jera.jit.vector.reshape.InsideOut;
 import dev.jera.jit.vector.reshape.Mirror;
-import dev.jera.jit.vector.reshape.Segments;
 import dev.jera.jit.vector.reshape.Strips;
 import dev.jera.jit.vector.widen.LaneCode;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,23 +36,20 @@ import java.util.function.Function;
  */
 final class Plan {
   /** Vector code must promise at least this much of a gain. */
-  private static final double MARGIN = 0.85;
+  static final double MARGIN = 0.85;
 
   private static final double SLIGHT_GAIN = 2;
 
   private static final int ROWS_OF_A_TILE = 8;
 
-  /** The cost of transposing one element, beside scalar code and beside fused multiply-adds. */
-  private static final double COPY = 1.2;
-
-  private static final double COPY_BESIDE_TILES = 4 * COPY;
+  /** The cost of transposing one element, beside scalar code. */
+  static final double COPY = 1.2;
 
   private final Trips trips;
   private final Map<Pointer, List<Term>> shapes = new HashMap<>();
   private final Map<Code.For, Verdict> verdicts = new IdentityHashMap<>();
   private final Map<Code.For, Map<Integer, Strips>> strips = new IdentityHashMap<>();
-  private final Set<Term> blockedStarts = new HashSet<>();
-  private final Set<Term> innerStarts = new HashSet<>();
+  private final Reshaper reshaper;
   private final List<Code> body;
   private final boolean eager;
   private final double gain;
@@ -92,54 +84,23 @@ final class Plan {
     this.trips = trips;
     this.pins = pins;
     this.eager = eager;
-    this.body =
-        new CodeRewriter() {
-          @Override
-          public void code(Code code) {
-            if (code instanceof Code.Allocate allocate) {
-              shapes.put(allocate.target(), allocate.shape());
-            }
-            Code copy = copy(code);
-            out.emit(copy instanceof Code.For loop ? reshaped(loop) : List.of(copy));
-          }
-        }.block(kernel);
+    new CodeWalker() {
+      @Override
+      public void code(Code code) {
+        if (code instanceof Code.Allocate allocate) {
+          shapes.put(allocate.target(), allocate.shape());
+        }
+        super.code(code);
+      }
+    }.block(kernel);
+    this.reshaper = new Reshaper(trips, pins, this::weigh);
+    this.body = reshaper.block(kernel);
     this.gain = new ScalarCosts(trips).block(body) / weigh(body, COPY);
-  }
-
-  /** Only sizes show whether a nest should be taken apart, and a pinned loop keeps its place. */
-  private List<Code> reshaped(Code.For loop) {
-    if (Segments.suit(loop)) {
-      return Segments.split(loop, trips);
-    }
-    boolean isFree = pins.filter(fixed -> !Usage.contains(List.of(loop), fixed::hold)).isPresent();
-    return Flattener.run(loop, trips)
-        .or(() -> isFree ? withRowsInside(loop) : Optional.empty())
-        .orElse(List.of(loop));
-  }
-
-  private Optional<List<Code>> withRowsInside(Code.For nest) {
-    Optional<List<Code>> turned = blocked(nest).or(() -> insideOut(nest));
-    turned.ifPresent(_ -> innerStarts.add(nest.from()));
-    return turned;
-  }
-
-  private Optional<List<Code>> blocked(Code.For nest) {
-    Optional<List<Code>> blocked = Blocking.run(nest, trips);
-    blocked.ifPresent(_ -> blockedStarts.add(nest.from()));
-    return blocked;
-  }
-
-  private Optional<List<Code>> insideOut(Code.For nest) {
-    return InsideOut.run(nest, trips)
-        .filter(
-            turned ->
-                weigh(turned, COPY_BESIDE_TILES)
-                    < MARGIN * weigh(List.of(nest), COPY_BESIDE_TILES));
   }
 
   /** Whether this side of the box is the rows of a product that is tiled for the cache. */
   boolean isBlockedAlong(Code.Range range) {
-    return blockedStarts.contains(range.start());
+    return reshaper.isBlockedAlong(range);
   }
 
   /** Settles each loop of the block, and gives its cost then. */
@@ -183,7 +144,7 @@ final class Plan {
         .filter(loop -> loop.from() == range.start())
         .mapToInt(loop -> lanes(loop, vectorBytes))
         .max()
-        .orElse(innerStarts.contains(range.start()) ? ROWS_OF_A_TILE : 1);
+        .orElse(reshaper.hasMovedInside(range) ? ROWS_OF_A_TILE : 1);
   }
 
   private int lanes(Code.For loop, int vectorBytes) {
