@@ -1,6 +1,5 @@
 package dev.jera.check;
 
-import dev.jera.check.Aliases.Closure;
 import dev.jera.check.Aliases.Memory;
 import dev.jera.check.Aliases.Owner;
 import dev.jera.diagnostic.Diagnostic;
@@ -42,11 +41,13 @@ final class Consumption {
   final Leaves leaves = new Leaves();
   private final Map<Symbol, List<Aliases>> variables = new HashMap<>();
   private final FunctionConsumption functions = new FunctionConsumption(this);
+  private final CallConsumption calls;
   private final Map<Symbol, Member.Value> used;
 
   /** The map says how each value that is used is declared. */
   Consumption(Map<Symbol, Member.Value> used) {
     this.used = used;
+    this.calls = new CallConsumption(this, used);
   }
 
   /** New memory for a parameter, which may be consumed where it is marked or is {@code owned}. */
@@ -158,7 +159,7 @@ final class Consumption {
         yield result;
       }
       case Term.Update it -> update(it);
-      case Term.Apply it -> apply(it);
+      case Term.Apply it -> calls.check(it);
       case Term.Lambda it -> List.of(functions.function(it.parameters(), it.body(), it.fresh()));
       case Term.If it -> {
         visit(it.condition());
@@ -226,34 +227,15 @@ final class Consumption {
           : spread(variable.type(), Aliases.union(known));
     }
     Member.Value declared = used.get(symbol);
-    boolean isGlobal = declared != null && symbol.kind() == Symbol.Kind.GLOBAL;
+
     List<Type> types = Leaves.types(variable.type());
     return Lists.tabulate(
         types.size(),
         i ->
-            isGlobal && isShared(declared, types, i)
+            declared != null && declared.isShared(types, i)
                 ? Aliases.of(
                     List.of(ledger.allocate("`" + symbol + "`", symbol.span(), Owner.PROGRAM)))
                 : Aliases.NONE);
-  }
-
-  /**
-   * Whether all uses of a global value share one of its leaves. What depends on a type or a size
-   * parameter is computed at each use. See Note [Abstract constants].
-   */
-  private static boolean isShared(Member.Value global, List<Type> types, int leaf) {
-    if (types.get(leaf) instanceof Type.Function) {
-      return global.returnsGlobal();
-    }
-    List<Type> declared = Leaves.types(global.type());
-    return types.get(leaf) instanceof Type.Array
-        && global.sizeParameters().isEmpty()
-        && declared.size() == types.size()
-        && !Types.holds(
-            declared.get(leaf),
-            part ->
-                part instanceof Type.Named named
-                    && global.typeParameters().contains(named.symbol()));
   }
 
   private void binding(Binding binding) {
@@ -269,7 +251,7 @@ final class Consumption {
   }
 
   /** A value that is bound or passed on. A function could repeat what consumed in making it. */
-  private List<Aliases> operand(Term term) {
+  List<Aliases> operand(Term term) {
     int before = ledger.position();
     List<Aliases> value = visit(term);
     if (ledger.position() > before && Types.holds(term.type(), Type.Function.class::isInstance)) {
@@ -283,61 +265,6 @@ final class Consumption {
               .hint("give the function all its arguments at once, or consume a `copy`"));
     }
     return value;
-  }
-
-  private List<Aliases> apply(Term.Apply apply) {
-    List<Term> arguments = apply.arguments();
-    List<List<Aliases>> values =
-        apply.infix()
-            ? Lists.map(arguments, this::operand)
-            : Lists.<Term, List<Aliases>>map(arguments.reversed(), this::operand).reversed();
-    Aliases function = visit(apply.function()).getFirst();
-    List<Type.Function> arrows = Types.arrows(apply.function().type());
-    var observed = new ArrayList<List<Aliases>>();
-    for (int i = 0; i < arguments.size(); i++) {
-      observed.add(
-          consume(
-              arguments.get(i),
-              values.get(i),
-              leaves.marked(arguments.get(i).type(), arrows.get(i).consumed())));
-    }
-    // What is only read must outlive the call.
-    ledger.read(apply.function().span(), List.of(function));
-    Lists.<Term, List<Aliases>>pairwise(
-        arguments, observed, (argument, value) -> ledger.read(argument.span(), value));
-    int count = leaves.count(apply.type());
-    if (count == 0) {
-      return List.of();
-    }
-    Aliases shared =
-        Aliases.union(Lists.concat(List.of(function), Lists.flatMap(observed, value -> value)));
-    Closure closure = function.closure();
-    if (closure != null && closure.arity() > arguments.size()) {
-      return List.of(
-          new Aliases(
-              shared.memory(), new Closure(closure.arity() - arguments.size(), closure.fresh())));
-    }
-    List<Boolean> fresh =
-        Lists.zip(
-            leaves.marked(
-                apply.type(), function.freshAfter(arguments.size(), apply.function().type())),
-            leaves.marked(apply.type(), freshByParametricity(apply, values)),
-            Boolean::logicalOr);
-    // The parts of a result may share memory with each other, if with nothing else.
-    Aliases rest =
-        shared.memory().isEmpty() && Collections.frequency(fresh, false) > 1
-            ? Aliases.of(
-                List.of(ledger.allocate("the result of a call", apply.span(), Owner.MAKER)))
-            : shared;
-    return Lists.map(fresh, isFresh -> isFresh ? Aliases.NONE : rest);
-  }
-
-  private Uniqueness freshByParametricity(Term.Apply apply, List<List<Aliases>> values) {
-    Member.Value declared =
-        apply.function() instanceof Term.Variable name ? used.get(name.symbol()) : null;
-    return declared == null || declared.typeParameters().isEmpty()
-        ? Uniqueness.NONE
-        : new Parametricity(leaves, declared, apply.arguments(), values).fresh();
   }
 
   /** Consumes the marked leaves of a value, and gives the others. */

@@ -43,6 +43,24 @@ sealed interface Member {
       return new Value(symbol, typeParameters, sizeParameters, type, returns);
     }
 
+    /**
+     * Whether it is global, and all its uses share one of the leaves that a use has. What depends
+     * on a type or a size parameter is computed at each use. See Note [Abstract constants].
+     */
+    boolean isShared(List<Type> leaves, int leaf) {
+      if (leaves.get(leaf) instanceof Type.Function) {
+        return returnsGlobal;
+      }
+      List<Type> declared = Leaves.types(type);
+      return symbol.kind() == Symbol.Kind.GLOBAL
+          && leaves.get(leaf) instanceof Type.Array
+          && sizeParameters.isEmpty()
+          && declared.size() == leaves.size()
+          && !Types.holds(
+              declared.get(leaf),
+              part -> part instanceof Type.Named named && typeParameters.contains(named.symbol()));
+    }
+
     boolean isMonomorphic() {
       return typeParameters.isEmpty() && sizeParameters.isEmpty();
     }

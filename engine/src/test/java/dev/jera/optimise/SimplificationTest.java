@@ -122,7 +122,7 @@ class SimplificationTest {
         Optimised.from(
             """
             def main (n: i32) (k: i32) =
-              (loop (sum, same, unused) = (0, k, 1) for i < n do (sum + same, same, unused * i)).0
+              (loop (sum, same, unused) = (0, k, 1) for i < n do (same - sum, same, unused * i)).0
             """);
     assertEquals(1, compiled.first(Loop.class).parameters().size());
   }
