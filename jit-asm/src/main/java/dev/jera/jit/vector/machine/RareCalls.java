@@ -37,6 +37,8 @@ final class RareCalls {
             live.add(register);
           }
         }
+        // Restoring a mask for floats makes its paths meet, and C2 would box it there.
+        live.removeIf(one -> one.shape().isMask() && one.shape().element().isFloat());
         List<Instruction> around = new ArrayList<>(slow.subList(0, call));
         live.forEach(register -> spills.save(register, around));
         around.add(slow.get(call));
