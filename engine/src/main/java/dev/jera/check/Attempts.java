@@ -10,12 +10,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 
-/**
- * Infers the types in one global definition, trying again where that may help, and then checks its
- * consumption.
- */
+/** Infers the types in one global definition, trying again where that may help. */
 final class Attempts {
-  private record Outcome(
+  /** The map says how each value that the definition uses is declared. */
+  record Outcome(
       Definition definition, List<Diagnostic> warnings, Map<Symbol, Member.Value> used) {}
 
   private final Symbol symbol;
@@ -32,8 +30,7 @@ final class Attempts {
     this.scope = scope;
   }
 
-  static FunctionConsumption.Result infer(
-      Declaration.Value declaration, Scope scope, Consumer<Diagnostic> warnings) {
+  static Outcome infer(Declaration.Value declaration, Scope scope, Consumer<Diagnostic> warnings) {
     Outcome outcome;
     try {
       outcome = new Attempts(declaration, true, scope).best();
@@ -41,7 +38,7 @@ final class Attempts {
       outcome = withoutRecursion(declaration, scope, rejection);
     }
     outcome.warnings.forEach(warnings);
-    return FunctionConsumption.check(outcome.definition, outcome.used);
+    return outcome;
   }
 
   /**

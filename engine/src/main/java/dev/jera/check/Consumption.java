@@ -228,11 +228,13 @@ final class Consumption {
     }
     Member.Value declared = used.get(symbol);
 
-    List<Type> types = Leaves.types(variable.type());
-    return Lists.tabulate(
-        types.size(),
-        i ->
-            declared != null && declared.isShared(types, i)
+    if (declared == null) {
+      return spread(variable.type(), Aliases.NONE);
+    }
+    return Lists.map(
+        declared.sharedLeaves(variable.type()),
+        isShared ->
+            isShared
                 ? Aliases.of(
                     List.of(ledger.allocate("`" + symbol + "`", symbol.span(), Owner.PROGRAM)))
                 : Aliases.NONE);

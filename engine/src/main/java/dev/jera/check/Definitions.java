@@ -29,7 +29,9 @@ final class Definitions {
   private Definitions() {}
 
   static Checked value(Declaration.Value declaration, Scope scope, Consumer<Diagnostic> warnings) {
-    FunctionConsumption.Result result = Attempts.infer(declaration, scope, warnings);
+    Attempts.Outcome inferred = Attempts.infer(declaration, scope, warnings);
+    FunctionConsumption.Result result =
+        FunctionConsumption.check(inferred.definition(), inferred.used());
     Definition definition = result.definition();
     if (definition.type() instanceof Type.Exists exists && definition.typeParameters().isEmpty()) {
       return withGlobalSizes(definition, exists);

@@ -3,6 +3,7 @@ package dev.jera.check;
 import dev.jera.typed.Definition;
 import dev.jera.typed.Symbol;
 import dev.jera.typed.Type;
+import dev.jera.util.Lists;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,21 +45,28 @@ sealed interface Member {
     }
 
     /**
-     * Whether it is global, and all its uses share one of the leaves that a use has. What depends
-     * on a type or a size parameter is computed at each use. See Note [Abstract constants].
+     * For each leaf of a use at the given type, whether it is global and all uses share it. What
+     * depends on a type or a size parameter is computed at each use. See Note [Abstract constants].
      */
-    boolean isShared(List<Type> leaves, int leaf) {
-      if (leaves.get(leaf) instanceof Type.Function) {
-        return returnsGlobal;
-      }
+    List<Boolean> sharedLeaves(Type use) {
+      List<Type> leaves = Leaves.types(use);
       List<Type> declared = Leaves.types(type);
-      return symbol.kind() == Symbol.Kind.GLOBAL
-          && leaves.get(leaf) instanceof Type.Array
-          && sizeParameters.isEmpty()
-          && declared.size() == leaves.size()
-          && !Types.holds(
-              declared.get(leaf),
-              part -> part instanceof Type.Named named && typeParameters.contains(named.symbol()));
+      boolean isConstant =
+          symbol.kind() == Symbol.Kind.GLOBAL
+              && sizeParameters.isEmpty()
+              && declared.size() == leaves.size();
+      return Lists.tabulate(
+          leaves.size(),
+          i ->
+              switch (leaves.get(i)) {
+                case Type.Function _ -> returnsGlobal;
+                case Type.Array _ -> isConstant && !Types.holds(declared.get(i), this::isParameter);
+                default -> false;
+              });
+    }
+
+    private boolean isParameter(Type part) {
+      return part instanceof Type.Named named && typeParameters.contains(named.symbol());
     }
 
     boolean isMonomorphic() {

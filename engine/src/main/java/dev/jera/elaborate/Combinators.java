@@ -15,12 +15,10 @@ import dev.jera.core.Statement;
 import dev.jera.core.Subscript;
 import dev.jera.core.Type;
 import dev.jera.core.Variable;
-import dev.jera.scalar.Operator;
 import dev.jera.scalar.Primitive;
 import dev.jera.util.Lists;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -34,16 +32,6 @@ import java.util.function.UnaryOperator;
 
 /** Writes the parallel intrinsics as {@link Expression.Parallel}s. */
 final class Combinators {
-  private static final Set<Operator> COMMUTATIVE =
-      EnumSet.of(
-          Operator.ADD,
-          Operator.MULTIPLY,
-          Operator.MIN,
-          Operator.MAX,
-          Operator.AND,
-          Operator.OR,
-          Operator.XOR);
-
   private final Emitter out;
   private final Sizes sizes;
 
@@ -186,7 +174,7 @@ final class Combinators {
             .allMatch(
                 statement ->
                     statement.expression() instanceof Expression.Operation operation
-                        && COMMUTATIVE.contains(operation.operator())
+                        && operation.operator().reducesInAnyOrder()
                         && results.contains(statement.result())
                         && operation
                             .operands()

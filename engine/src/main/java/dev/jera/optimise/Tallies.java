@@ -137,16 +137,6 @@ final class Tallies extends Rewriter {
 
   /** Follows one parameter through a turn, and refuses any use but that of a tally. */
   private static final class Trail {
-    private static final Set<Operator> JOINING =
-        EnumSet.of(
-            Operator.ADD,
-            Operator.MULTIPLY,
-            Operator.MIN,
-            Operator.MAX,
-            Operator.AND,
-            Operator.OR,
-            Operator.XOR);
-
     /** The values that are the parameter, joined with something that does not depend on it. */
     private final Set<Atom> running = new HashSet<>();
 
@@ -158,7 +148,7 @@ final class Tallies extends Rewriter {
 
     Optional<Operator> operator(Loop loop) {
       return carries(loop) && used.size() == 1
-          ? used.stream().findAny().filter(JOINING::contains)
+          ? used.stream().findAny().filter(Operator::reducesInAnyOrder)
           : Optional.empty();
     }
 

@@ -148,6 +148,14 @@ public enum Operator {
     };
   }
 
+  /** Whether a reduction by it may take its values in any order, apart from rounding. */
+  public boolean reducesInAnyOrder() {
+    return switch (this) {
+      case ADD, MULTIPLY, MIN, MAX, AND, OR, XOR -> true;
+      default -> false;
+    };
+  }
+
   /** Whether back ends implement the operation. The others are expanded in terms of these. */
   public boolean isBasic(Primitive type, Primitive resultType) {
     if (type == Primitive.F16 || resultType == Primitive.F16) {

@@ -136,8 +136,8 @@ public final class Combiners {
 
   public static boolean isCommutative(Operator operator) {
     return switch (operator) {
-      case ADD, MULTIPLY, MIN, MAX, AND, OR, XOR, EQUAL, NOT_EQUAL, MULTIPLY_HIGH -> true;
-      default -> false;
+      case EQUAL, NOT_EQUAL, MULTIPLY_HIGH -> true;
+      default -> operator.reducesInAnyOrder();
     };
   }
 }
